@@ -2,23 +2,21 @@
 //!
 //! A question's candidate templates are its longest common subsequences (LCS) with the other
 //! questions, and the longest one that comes up often enough wins. Taken literally, that is ten
-//! billion alignments for 100,000 questions. Three facts give the same answer for far less:
+//! billion tables to fill for 100,000 questions. We get the same answer for far less:
 //!
 //! - Content words match nothing, so questions with the same *skeleton* (the words that remain)
-//!   have the same template.
-//! - Words that a question lacks cannot change its LCS with another, so the corpus can be
-//!   *projected* onto its words, which merges most of the corpus. Similar questions share the
-//!   work of projecting.
-//! - The corpus is a trie, so one bit-parallel step per node aligns a question with all of it.
+//!   are handled once.
+//! - A column of the table is one machine word, and sorted skeletons share the columns of their
+//!   common prefix. Several questions advance together, in a loop that the compiler vectorises.
+//! - Once a candidate qualifies, no shorter one can win, so few are ever read out of their table.
 //!
 //! The paper leaves ties open. Here the earliest subsequence wins them: the one whose last word
 //! comes first in the question, then likewise for the word before, and so on.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Mutex;
-use std::thread;
+use std::{array, thread};
 
 /// A token that never matches anything, not even itself.
 pub(crate) const CONTENT: u32 = u32::MAX;
@@ -34,8 +32,11 @@ pub(crate) struct Rules {
 /// A set of positions in a skeleton, a bit each. Of two subsequences, the earlier is the smaller.
 type Positions = u64;
 
-/// Enough skeletons to share the cost of scanning the whole corpus, few enough to balance threads.
-const BATCH: usize = 256;
+/// The length at which a skeleton is cut.
+const MAX_WORDS: usize = Positions::BITS as usize;
+
+/// How many questions go through the corpus together.
+const LANES: usize = 16;
 
 /// For each question, which of its tokens are template words (all false when no candidate
 /// qualifies).
@@ -45,23 +46,23 @@ const BATCH: usize = 256;
 /// question's first 64 tokens other than [`CONTENT`] take part; any more count as content.
 pub(crate) fn mine(questions: &[Vec<u32>], rules: &Rules) -> Vec<Vec<bool>> {
     let skeletons: Vec<Vec<u32>> = questions.iter().map(|question| skeleton(question)).collect();
-    let corpus = Trie::new(&skeletons);
-    let distinct = distinct_by_similarity(&skeletons);
+    let corpus = Corpus::new(&skeletons);
 
-    let mut templates = vec![0; distinct.len()];
-    let batches = Mutex::new(distinct.chunks(BATCH).zip(templates.chunks_mut(BATCH)));
+    let mut templates = vec![0; corpus.entries.len()];
+    let batches = Mutex::new(corpus.entries.chunks(LANES).zip(templates.chunks_mut(LANES)));
     let next_batch = || batches.lock().expect("taking a batch cannot panic").next();
     thread::scope(|scope| {
         for _ in 0..thread::available_parallelism().map_or(1, usize::from) {
             scope.spawn(|| {
                 while let Some((batch, templates)) = next_batch() {
-                    mine_batch(&corpus, batch, rules, templates);
+                    templates.copy_from_slice(&corpus.templates(batch, rules));
                 }
             });
         }
     });
 
-    let templates: HashMap<&[u32], Positions> = distinct.into_iter().zip(templates).collect();
+    let templates: HashMap<&[u32], Positions> =
+        corpus.entries.iter().map(|entry| entry.skeleton).zip(templates).collect();
     let marks = questions.iter().zip(&skeletons).map(|(question, skeleton)| {
         mark(question, &words_at(skeleton, templates[skeleton.as_slice()]))
     });
@@ -70,194 +71,165 @@ pub(crate) fn mine(questions: &[Vec<u32>], rules: &Rules) -> Vec<Vec<bool>> {
 
 fn skeleton(question: &[u32]) -> Vec<u32> {
     let words = question.iter().copied().filter(|&word| word != CONTENT);
-    words.take(Positions::BITS as usize).collect()
+    words.take(MAX_WORDS).collect()
 }
 
 fn words_at(skeleton: &[u32], positions: Positions) -> Vec<u32> {
     (0..skeleton.len()).filter(|i| positions >> i & 1 == 1).map(|i| skeleton[i]).collect()
 }
 
-fn positions_where(skeleton: &[u32], wanted: impl Fn(u32) -> bool) -> Positions {
-    skeleton.iter().enumerate().map(|(i, &word)| Positions::from(wanted(word)) << i).sum()
+/// The distinct skeletons, sorted, which makes a walk through them a walk of their trie.
+struct Corpus<'a> {
+    entries: Vec<Entry<'a>>,
+    /// How many distinct words there are.
+    alphabet: usize,
 }
 
-/// Each skeleton once, next to those with the same frequent words. Frequent words decide the size
-/// of a projection, so neighbours have a small one in common. The order affects only the speed.
-fn distinct_by_similarity(skeletons: &[Vec<u32>]) -> Vec<&[u32]> {
-    let mut frequency = Map::<u32, usize>::default();
-    for &word in skeletons.iter().flatten() {
-        *frequency.entry(word).or_default() += 1;
-    }
-    let mut distinct: Vec<&[u32]> = skeletons.iter().map(Vec::as_slice).collect();
-    distinct.sort_by_cached_key(|&skeleton| {
-        let mut words = skeleton.to_vec();
-        words.sort_unstable_by_key(|word| (Reverse(frequency[word]), *word));
-        words.dedup();
-        (words, skeleton)
-    });
-    distinct.dedup();
-    distinct
-}
-
-/// Projects the corpus onto the batch's words, then halves the batch, so that each projection
-/// starts from one that is only a little larger.
-fn mine_batch(corpus: &Trie, batch: &[&[u32]], rules: &Rules, templates: &mut [Positions]) {
-    let corpus = corpus.project(&batch.concat());
-    if let [skeleton] = batch {
-        templates[0] = Alignment::new(skeleton, &corpus).template(rules).unwrap_or(0);
-    } else {
-        let half = batch.len().div_ceil(2);
-        for (batch, templates) in batch.chunks(half).zip(templates.chunks_mut(half)) {
-            mine_batch(&corpus, batch, rules, templates);
-        }
-    }
-}
-
-/// A multiset of word sequences. Parents come before their children.
-struct Trie {
-    nodes: Vec<Node>,
-    /// The distinct words, sorted. Nodes hold indices into it, so look-ups by word are arrays.
-    words: Vec<u32>,
-}
-
-const ROOT: u32 = 0;
-
-#[derive(Clone, Copy, Default)]
-struct Node {
-    parent: u32,
-    /// An index into [`Trie::words`]; meaningless at the root.
-    letter: u32,
-    /// How many sequences end here.
-    count: u32,
-}
-
-/// The edges of a trie, by parent and letter. They are needed only while it is being built.
-type Edges = Map<(u32, u32), u32>;
-
-impl Trie {
-    fn new(sequences: &[Vec<u32>]) -> Self {
-        let (mut trie, mut edges) = (Self::empty(&sequences.concat()), Edges::default());
-        for sequence in sequences {
-            let end = sequence.iter().fold(ROOT, |node, &word| {
-                let letter = trie.letter(word).expect("the trie has every word");
-                trie.child(&mut edges, node, letter)
-            });
-            trie.nodes[end as usize].count += 1;
-        }
-        trie
-    }
-
-    /// The same sequences with only `words` left in them.
-    fn project(&self, words: &[u32]) -> Self {
-        let mut trie = Self::empty(words);
-        let mut edges = Edges::with_capacity_and_hasher(self.nodes.len(), Default::default());
-        let letters: Vec<Option<u32>> = self.words.iter().map(|&word| trie.letter(word)).collect();
-        let mut images = vec![ROOT; self.nodes.len()];
-        trie.nodes[0].count = self.nodes[0].count;
-        for (i, node) in self.nodes.iter().enumerate().skip(1) {
-            let parent = images[node.parent as usize];
-            images[i] = match letters[node.letter as usize] {
-                Some(letter) => trie.child(&mut edges, parent, letter),
-                None => parent,
-            };
-            trie.nodes[images[i] as usize].count += node.count;
-        }
-        trie
-    }
-
-    fn empty(words: &[u32]) -> Self {
-        let mut words = words.to_vec();
-        words.sort_unstable();
-        words.dedup();
-        Self { nodes: vec![Node::default()], words }
-    }
-
-    fn letter(&self, word: u32) -> Option<u32> {
-        self.words.binary_search(&word).ok().map(|letter| letter as u32)
-    }
-
-    #[inline]
-    fn child(&mut self, edges: &mut Edges, parent: u32, letter: u32) -> u32 {
-        *edges.entry((parent, letter)).or_insert_with(|| {
-            self.nodes.push(Node { parent, letter, count: 0 });
-            (self.nodes.len() - 1) as u32
-        })
-    }
-}
-
-/// The LCS tables of one skeleton against every sequence of a corpus that includes it.
-struct Alignment<'a> {
+struct Entry<'a> {
     skeleton: &'a [u32],
-    corpus: &'a Trie,
-    /// A column of the table for each node: the positions at which one more word of the skeleton
-    /// lengthens its LCS with the path to that node. Their number is the length of the LCS.
-    steps: Vec<Positions>,
+    /// The skeleton with its words numbered from zero, so that they can index an array.
+    letters: Vec<u32>,
+    /// How many leading words it has in common with the entry before.
+    shared: usize,
+    /// How many questions have this skeleton.
+    count: usize,
 }
 
-impl<'a> Alignment<'a> {
-    fn new(skeleton: &'a [u32], corpus: &'a Trie) -> Self {
-        let matches: Vec<Positions> =
-            corpus.words.iter().map(|&word| positions_where(skeleton, |w| w == word)).collect();
-        let mut steps: Vec<Positions> = vec![0; corpus.nodes.len()];
-        for (i, node) in corpus.nodes.iter().enumerate().skip(1) {
+impl<'a> Corpus<'a> {
+    fn new(skeletons: &'a [Vec<u32>]) -> Self {
+        let mut counts: BTreeMap<&[u32], usize> = BTreeMap::new();
+        for skeleton in skeletons {
+            *counts.entry(skeleton).or_default() += 1;
+        }
+        let mut alphabet = HashMap::new();
+        let mut letter = |&word: &u32| {
+            let next = alphabet.len() as u32;
+            *alphabet.entry(word).or_insert(next)
+        };
+        let mut entries: Vec<Entry> = Vec::new();
+        for (skeleton, count) in counts {
+            let before = entries.last().map_or(&[][..], |entry| entry.skeleton);
+            let shared = skeleton.iter().zip(before).take_while(|(a, b)| a == b).count();
+            let letters = skeleton.iter().map(&mut letter).collect();
+            entries.push(Entry { skeleton, letters, shared, count });
+        }
+        Self { entries, alphabet: alphabet.len() }
+    }
+
+    /// The templates of up to [`LANES`] of the entries.
+    fn templates(&self, batch: &[Entry], rules: &Rules) -> Vec<Positions> {
+        let mut table = Table::new(batch, self.alphabet);
+        let mut tallies: Vec<Tally> = batch.iter().map(|entry| Tally::new(entry, rules)).collect();
+        for other in &self.entries {
+            let lengths = table.fill(other);
+            for (lane, tally) in tallies.iter_mut().enumerate() {
+                if lengths[lane] >= tally.shortest_contender {
+                    // A question does not vouch for itself, but its duplicates do.
+                    let itself = std::ptr::eq(other, &batch[lane]);
+                    tally.add(table.lcs(lane, other), other.count - usize::from(itself));
+                }
+            }
+        }
+        tallies.iter().map(Tally::winner).collect()
+    }
+}
+
+/// The LCS tables of a batch of skeletons, a lane each, against one other skeleton.
+struct Table {
+    /// Where each letter occurs in each skeleton of the batch.
+    matches: Vec<[Positions; LANES]>,
+    /// Column `j` holds the *steps*: the positions at which one more word of the skeleton lengthens
+    /// its LCS with the other's first `j` words. Their number is the length of that LCS.
+    columns: [[Positions; LANES]; MAX_WORDS + 1],
+}
+
+impl Table {
+    fn new(batch: &[Entry], alphabet: usize) -> Self {
+        let mut matches = vec![[0; LANES]; alphabet];
+        for (lane, entry) in batch.iter().enumerate() {
+            for (position, &letter) in entry.letters.iter().enumerate() {
+                matches[letter as usize][lane] |= 1 << position;
+            }
+        }
+        Self { matches, columns: [[0; LANES]; MAX_WORDS + 1] }
+    }
+
+    /// Moves on to the next entry of the corpus, and returns the length of each lane's LCS with it.
+    fn fill(&mut self, other: &Entry) -> [u32; LANES] {
+        for (j, &letter) in other.letters.iter().enumerate().skip(other.shared) {
+            let (steps, matches) = (&self.columns[j], &self.matches[letter as usize]);
             // The bit-vector LCS recurrence: the carry moves each step down to the first match
             // since the step before it, and a match after the last step adds one.
-            let (flat, matches) = (!steps[node.parent as usize], matches[node.letter as usize]);
-            steps[i] = !(flat.wrapping_add(flat & matches) | (flat & !matches));
+            self.columns[j + 1] = array::from_fn(|lane| {
+                let (flat, matches) = (!steps[lane], matches[lane]);
+                !(flat.wrapping_add(flat & matches) | (flat & !matches))
+            });
         }
-        Self { skeleton, corpus, steps }
+        self.columns[other.letters.len()].map(Positions::count_ones)
     }
 
-    /// The winning candidate. Short candidates are by far the most numerous, and going from the
-    /// longest down means that they are seldom traced at all.
-    fn template(&self, rules: &Rules) -> Option<Positions> {
-        let keyed = |word| rules.keywords.is_empty() || rules.keywords.contains(&word);
-        let keywords = positions_where(self.skeleton, keyed);
-        let whole = positions_where(self.skeleton, |_| true);
-
-        let mut by_length = vec![Vec::new(); self.skeleton.len() + 1];
-        for (i, node) in self.corpus.nodes.iter().enumerate() {
-            if node.count > 0 {
-                by_length[self.steps[i].count_ones() as usize].push(i);
-            }
-        }
-        by_length.iter().rev().find_map(|ends| {
-            let mut counts = Map::<Positions, usize>::default();
-            for &end in ends {
-                *counts.entry(self.lcs(end)).or_default() += self.corpus.nodes[end].count as usize;
-            }
-            // A question does not vouch for itself.
-            counts.entry(whole).and_modify(|count| *count -= 1);
-            counts
-                .into_iter()
-                .filter(|&(lcs, count)| count >= rules.min_count.max(1) && lcs & keywords != 0)
-                .max_by_key(|&(lcs, count)| (count, Reverse(lcs)))
-                .map(|(lcs, _)| lcs)
-        })
-    }
-
-    /// The earliest LCS with the path to `node`. A word sequence has only one earliest placement,
-    /// so counting positions is counting word sequences.
-    fn lcs(&self, mut node: usize) -> Positions {
+    /// A lane's earliest LCS with the entry last filled in. A word sequence has only one earliest
+    /// placement, so counting sets of positions is counting word sequences.
+    fn lcs(&self, lane: usize, other: &Entry) -> Positions {
         let (mut lcs, mut unread): (Positions, Positions) = (0, !0);
-        while let Some(last) = (self.steps[node] & unread).checked_ilog2() {
-            let Node { parent, letter, .. } = self.corpus.nodes[node];
-            if self.corpus.words[letter as usize] == self.skeleton[last as usize] {
-                lcs |= 1 << last;
-                unread = (1 << last) - 1;
-            } else {
-                // The word at `last` is matched further up, and nothing after it is.
-                unread = !0 >> (Positions::BITS - 1 - last);
-            }
-            node = parent as usize;
+        for (j, &letter) in other.letters.iter().enumerate().rev() {
+            // The last step is the earliest that the rest of the LCS can end.
+            let Some(last) = (self.columns[j + 1][lane] & unread).checked_ilog2() else { break };
+            let matched = self.matches[letter as usize][lane] & 1 << last;
+            lcs |= matched;
+            unread = (Positions::MAX >> (Positions::BITS - 1 - last)) ^ matched;
         }
         lcs
+    }
+}
+
+/// One question's candidates: the paper's dictionary `d_i`, less those that cannot win.
+struct Tally {
+    counts: HashMap<Positions, usize>,
+    min_count: usize,
+    /// A candidate needs one of these positions.
+    keywords: Positions,
+    /// The length of the longest candidate to have qualified, below which none is worth counting.
+    shortest_contender: u32,
+}
+
+impl Tally {
+    fn new(entry: &Entry, rules: &Rules) -> Self {
+        let is_keyword = |word| rules.keywords.is_empty() || rules.keywords.contains(word);
+        let words = entry.skeleton.iter().enumerate();
+        let keywords = words.map(|(i, word)| Positions::from(is_keyword(word)) << i).sum();
+        Self {
+            counts: HashMap::new(),
+            min_count: rules.min_count.max(1),
+            keywords,
+            shortest_contender: if keywords == 0 { u32::MAX } else { 1 },
+        }
+    }
+
+    fn add(&mut self, candidate: Positions, count: usize) {
+        if candidate & self.keywords != 0 {
+            let total = self.counts.entry(candidate).or_default();
+            *total += count;
+            if *total >= self.min_count {
+                self.shortest_contender = candidate.count_ones();
+            }
+        }
+    }
+
+    fn winner(&self) -> Positions {
+        self.counts
+            .iter()
+            .filter(|&(_, &count)| count >= self.min_count)
+            .max_by_key(|&(&candidate, &count)| (candidate.count_ones(), count, Reverse(candidate)))
+            .map_or(0, |(&candidate, _)| candidate)
     }
 }
 
 /// Lays `template`, a subsequence of `question`, over it in the fewest runs, leftmost on a tie.
 fn mark(question: &[u32], template: &[u32]) -> Vec<bool> {
     let runs = |places: &[usize]| places.chunk_by(|a, b| a + 1 == *b).count();
+    let in_skeleton =
+        (0..question.len()).filter(|&place| question[place] != CONTENT).take(MAX_WORDS);
     // The best placement of the template so far for each place at which it can end.
     let mut placements: Vec<Vec<usize>> = vec![Vec::new()];
     for &word in template {
@@ -268,36 +240,11 @@ fn mark(question: &[u32], template: &[u32]) -> Vec<bool> {
                 .map(|places| [places.as_slice(), &[place]].concat())
                 .min_by_key(|places| runs(places))
         };
-        let places = (0..question.len()).filter(|&place| question[place] == word);
-        placements = places.take(Positions::BITS as usize).filter_map(extend_to).collect();
+        let places = in_skeleton.clone().filter(|&place| question[place] == word);
+        placements = places.filter_map(extend_to).collect();
     }
     let best = placements.into_iter().min_by_key(|places| runs(places)).unwrap_or_default();
     (0..question.len()).map(|place| best.contains(&place)).collect()
-}
-
-type Map<K, V> = HashMap<K, V, BuildHasherDefault<Fibonacci>>;
-
-/// Fibonacci hashing. The keys are our own small integers, and SipHash would dominate the run time.
-#[derive(Default)]
-struct Fibonacci(u64);
-
-impl Hasher for Fibonacci {
-    fn write_u64(&mut self, n: u64) {
-        // The high bits of a product are the well-mixed ones, and the table indexes by the low.
-        self.0 = (self.0 ^ n).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(26);
-    }
-
-    fn write_u32(&mut self, n: u32) {
-        self.write_u64(n.into());
-    }
-
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
-    }
 }
 
 #[cfg(test)]
@@ -346,6 +293,10 @@ mod tests {
         assert_eq!(mined(&["", "__", "__", "a"], 0, ""), ["", "__", "__", "a"]);
         let long = "a_".repeat(70);
         assert_eq!(mined(&[&long, &long], 1, "")[0], "A_".repeat(64) + &"a_".repeat(6));
+        let long = "a".repeat(63) + "bc";
+        assert_eq!(mined(&[&long, "ac", "c"], 1, "c")[0], long);
+        let long = "a".repeat(62) + "b_cbc";
+        assert!(mined(&[&long, "bc"], 1, "")[0].ends_with("B_Cbc"));
     }
 
     /// The textbook table, with the earliest LCS itself in each cell.
@@ -384,9 +335,9 @@ mod tests {
     fn equals_the_plain_algorithm_on_random_corpora() {
         let mut rng = fastrand::Rng::with_seed(1);
         for case in 0..400 {
-            // Mostly small corpora; some span several batches, and some fill all 64 positions.
+            // Mostly small corpora; some large, and some that fill all 64 positions.
             let (size, lengths) = match case % 100 {
-                0 => (3 * BATCH, 4..10),
+                0 => (500, 4..10),
                 1..10 => (rng.usize(0..12), 60..65),
                 _ => (rng.usize(0..50), 0..rng.usize(1..14)),
             };
