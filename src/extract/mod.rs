@@ -1,0 +1,2 @@
+mod labels;
+pub(crate) use labels::{Role, Tag};

@@ -1,0 +1,2 @@
+mod clusters; mod lexicon; mod mine; mod prepare; mod sections; mod syntax;
+pub use prepare::*;

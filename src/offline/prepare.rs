@@ -1,0 +1,230 @@
+//! Turns clusters into the integers that the trainer reads.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use safetensors::Dtype;
+use safetensors::tensor::TensorView;
+use zerocopy::IntoBytes;
+
+use super::clusters::{Cluster, Split, read_clusters};
+use super::lexicon::{LexiconBuilder, Usage};
+use super::mine::{CONTENT, Rules, mine};
+use super::syntax::{Label, Parses};
+use crate::extract::{Role, Tag};
+use crate::text::lexicon::{Lexicon, UNKNOWN};
+use crate::text::{self, MAX_SENTENCE_TOKENS, SUFFIXES, Shape, Token, normal_form};
+
+/// A rarer word gets no embedding; the decoder can still copy it.
+const MIN_WORD_COUNT: u32 = 4;
+
+/// The trainer's columns, in order.
+const COLUMNS: &str = "word suffix shape class key stem content topic tag role head template";
+
+/// What to prepare, and how to mine its templates.
+pub struct Preparation<'a> {
+    /// A language's folder, such as `data/en`.
+    pub data: &'a Path,
+    pub public_data: Option<&'a Path>,
+    /// Use only about this many clusters, spread evenly.
+    pub sample: Option<usize>,
+    /// How many other sentences must share a template.
+    pub min_count: usize,
+    /// If there are any, a template must hold one of them.
+    pub keywords: &'a [String],
+}
+
+/// What was prepared.
+#[derive(Debug)]
+pub struct CorpusSummary {
+    pub clusters: usize,
+    pub sentences: usize,
+    pub parsed: usize,
+    pub words: usize,
+    /// The share of tokens that are template words.
+    pub template_share: f64,
+}
+
+struct Sentence {
+    tokens: Vec<Token>,
+    labels: Option<Vec<Label>>,
+    /// Whether the decoder should learn to write it.
+    is_target: bool,
+}
+
+/// Single sentences that mean the same.
+struct Group {
+    split: Split,
+    sentences: Vec<Sentence>,
+}
+
+/// Writes `corpus.safetensors` and `vocabulary.json` into `run`.
+pub fn prepare(settings: &Preparation, run: &Path) -> Result<CorpusSummary> {
+    let mut clusters = read_clusters(&settings.data.join("clusters"), settings.public_data)?;
+    if let Some(sample) = settings.sample {
+        let stride = (clusters.len() / sample.max(1)).max(1);
+        clusters = clusters.into_iter().step_by(stride).collect();
+    }
+    let vocabulary = vocabulary(&clusters, &LexiconBuilder::new(settings.data, &[])?.finish());
+    let lexicon = LexiconBuilder::new(settings.data, &vocabulary)?.finish();
+    let embedded = vocabulary.len() + LexiconBuilder::MARKERS.len();
+    let parses = Parses::read(&settings.data.join("syntax.tsv"))?;
+    let groups: Vec<Group> = clusters.iter().flat_map(|c| split_cluster(c, &lexicon, &parses)).collect();
+    ensure!(!groups.is_empty(), "no cluster has two questions with the same number of sentences");
+
+    let sentences = || groups.iter().flat_map(|group| &group.sentences);
+    let templates = mine_templates(sentences(), settings, &lexicon);
+    let mut rows = Vec::new();
+    let mut members = Vec::new();
+    let mut template_of = templates.iter();
+    for (number, group) in groups.iter().enumerate() {
+        for (sentence, template) in group.sentences.iter().zip(&mut template_of) {
+            let is_dev = group.split == Split::Dev;
+            members.extend([number, sentence.tokens.len(), sentence.is_target.into(), is_dev.into()].map(|n| n as i32));
+            rows.extend((0..sentence.tokens.len()).flat_map(|at| row(group, sentence, at, template, embedded)));
+        }
+    }
+
+    let columns = COLUMNS.split(' ').count();
+    let tensors = [
+        ("tokens", TensorView::new(Dtype::I32, vec![rows.len() / columns, columns], rows.as_bytes())?),
+        ("sentences", TensorView::new(Dtype::I32, vec![members.len() / 4, 4], members.as_bytes())?),
+    ];
+    let sizes = [
+        ("words", embedded),
+        ("suffixes", SUFFIXES as usize),
+        ("shapes", Shape::COUNT),
+        ("tags", Tag::ALL.len()),
+        ("roles", Role::ALL.len()),
+    ];
+    let mut metadata: HashMap<_, _> = sizes.map(|(name, size)| (name.to_owned(), size.to_string())).into();
+    metadata.insert("columns".to_owned(), COLUMNS.to_owned());
+    std::fs::create_dir_all(run)?;
+    std::fs::write(run.join("vocabulary.json"), serde_json::to_vec(&vocabulary)?)?;
+    safetensors::serialize_to_file(tensors, Some(metadata), &run.join("corpus.safetensors"))?;
+
+    let template_words = templates.iter().flatten().filter(|&&word| word).count();
+    Ok(CorpusSummary {
+        clusters: groups.len(),
+        sentences: templates.len(),
+        parsed: sentences().filter(|sentence| sentence.labels.is_some()).count(),
+        words: embedded,
+        template_share: template_words as f64 / (rows.len() / columns) as f64,
+    })
+}
+
+/// The words to embed. Those that a paraphrase most often has to supply, rather than copy, come
+/// first, so that the decoder's output layer can stop at any length.
+fn vocabulary(clusters: &[Cluster], lexicon: &Lexicon) -> Vec<Usage> {
+    #[derive(Default)]
+    struct Counts {
+        all: u32,
+        supplied: usize,
+        usage: Usage,
+    }
+    let mut counts = HashMap::<String, Counts>::new();
+    for cluster in clusters.iter().filter(|cluster| cluster.split == Split::Train) {
+        let mut questions_with = HashMap::<String, HashSet<&str>>::new();
+        for question in &cluster.questions {
+            let mut opens_sentence = true;
+            for token in text::tokenize(question, lexicon) {
+                let raw = &question[token.span()];
+                let spelling = match token.word {
+                    UNKNOWN => normal_form(raw).map(|form| form.to_string()),
+                    word => Some(lexicon.spelling(word).to_owned()),
+                };
+                if let Some(spelling) = spelling.filter(|_| token.shape == Shape::Word || token.is_mark()) {
+                    let entry = counts.entry(spelling.clone()).or_default();
+                    entry.all += 1;
+                    if !opens_sentence && raw.contains(char::is_uppercase) {
+                        entry.usage.capitalised += 1;
+                    } else if !opens_sentence {
+                        entry.usage.lower_case += 1;
+                    }
+                    questions_with.entry(spelling).or_default().insert(question);
+                }
+                opens_sentence = token.shape == Shape::Stop;
+            }
+        }
+        for (spelling, with) in questions_with {
+            counts.entry(spelling).or_default().supplied += with.len() * (cluster.questions.len() - with.len());
+        }
+    }
+    let mut words: Vec<_> = counts.into_iter().filter(|(_, counts)| counts.all >= MIN_WORD_COUNT).collect();
+    words.sort_by(|(a, of_a), (b, of_b)| of_b.supplied.cmp(&of_a.supplied).then(a.cmp(b)));
+    words.into_iter().map(|(word, counts)| Usage { word, ..counts.usage }).collect()
+}
+
+/// Paraphrases keep their sentences in order, so a cluster gives one group for each sentence.
+/// A question with another number of sentences than the last one is left out.
+fn split_cluster(cluster: &Cluster, lexicon: &Lexicon, parses: &Parses) -> Vec<Group> {
+    let split = |question: &String, is_ours: bool| -> Vec<Sentence> {
+        let mut tokens: Vec<Token> = text::tokenize(question, lexicon).collect();
+        let sentence = |tokens: &mut [Token]| {
+            text::protect_sentence(tokens, question, lexicon);
+            let is_tidy = tokens.last().is_some_and(|last| last.shape == Shape::Stop)
+                && !question[tokens[0].span()].starts_with(char::is_lowercase);
+            let labels = parses.labels(question, tokens);
+            Sentence { tokens: tokens.to_vec(), labels, is_target: is_ours && is_tidy }
+        };
+        tokens.chunk_by_mut(text::same_sentence).map(sentence).collect()
+    };
+    let public = cluster.public.iter().map(|question| split(question, false));
+    let questions: Vec<_> = public.chain(cluster.questions.iter().map(|q| split(q, true))).collect();
+    let count = questions.last().map_or(0, Vec::len);
+    let mut groups: Vec<_> = (0..count).map(|_| Group { split: cluster.split, sentences: Vec::new() }).collect();
+    for question in questions.into_iter().filter(|question| question.len() == count) {
+        for (group, sentence) in groups.iter_mut().zip(question) {
+            if (3..=MAX_SENTENCE_TOKENS).contains(&sentence.tokens.len()) {
+                group.sentences.push(sentence);
+            }
+        }
+    }
+    groups.retain(|group| group.sentences.len() > 1 && group.sentences.iter().any(|s| s.is_target));
+    groups
+}
+
+/// Topic words are hidden from the miner, so that a template fits any subject. The final stop is
+/// always a template word, and is left out so that it does not count towards the length.
+fn mine_templates<'a>(
+    sentences: impl Iterator<Item = &'a Sentence> + Clone,
+    settings: &Preparation,
+    lexicon: &Lexicon,
+) -> Vec<Vec<bool>> {
+    let hidden = |token: &Token| token.is_topic() || token.shape == Shape::Stop || token.word == UNKNOWN;
+    let word = |token: &Token| if hidden(token) { CONTENT } else { token.word.into() };
+    let questions: Vec<Vec<u32>> = sentences.clone().map(|s| s.tokens.iter().map(word).collect()).collect();
+    let keywords = settings.keywords.iter().map(|keyword| lexicon.find(&keyword.to_lowercase()).into()).collect();
+    let mut templates = mine(&questions, &Rules { min_count: settings.min_count, keywords });
+    for (template, sentence) in templates.iter_mut().zip(sentences) {
+        for (is_template, token) in template.iter_mut().zip(&sentence.tokens) {
+            *is_template |= token.shape == Shape::Stop;
+        }
+    }
+    templates
+}
+
+/// One token's [`COLUMNS`]. A missing label is -1.
+fn row(group: &Group, sentence: &Sentence, at: usize, template: &[bool], embedded: usize) -> [i32; 12] {
+    let token = sentence.tokens[at];
+    let label = sentence.labels.as_ref().map(|labels| labels[at]);
+    // ETF section 3.1: the topic is what a cluster's questions have in common.
+    let sharing = group.sentences.iter().filter(|s| s.tokens.iter().any(|t| t.stem == token.stem));
+    let is_topic = token.is_topic() && 2 * sharing.count() > group.sentences.len();
+    let word = if usize::from(token.word) < embedded { token.word } else { UNKNOWN };
+    [
+        word.into(),
+        token.suffix.into(),
+        token.shape as i32,
+        token.class.into(),
+        token.key as i32,
+        token.stem as i32,
+        token.is_topic().into(),
+        is_topic.into(),
+        label.map_or(-1, |label| label.tag as i32),
+        label.map_or(-1, |label| label.role as i32),
+        label.map_or(-1, |label| label.head as i32),
+        (template[at] && word != UNKNOWN).into(),
+    ]
+}

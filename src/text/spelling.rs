@@ -1,0 +1,75 @@
+//! English spelling that the tokenizer must know before it can consult the lexicon.
+
+/// A word as the lexicon spells it.
+pub(crate) type NormalForm = heapless::String<32>;
+
+const CLITICS: [&str; 6] = ["'s", "'m", "'re", "'ve", "'ll", "'d"];
+
+const ABBREVIATIONS: [&str; 32] = [
+    "mr", "mrs", "ms", "dr", "prof", "st", "jr", "sr", "vs", "etc", "approx", "inc", "ltd", "co",
+    "corp", "dept", "acct", "ave", "rd", "apt", "incl", "excl", "jan", "feb", "aug", "sep", "sept",
+    "oct", "nov", "dec", "rs", "a/c",
+];
+
+/// These are also whole words, so they abbreviate only before a number: "no. 4471".
+const ABBREVIATIONS_BEFORE_NUMBERS: [&str; 8] =
+    ["no", "ref", "min", "max", "mar", "apr", "jun", "jul"];
+
+/// Contractions as people type them in a hurry.
+const RESPELLINGS: [(&str, &str); 20] = [
+    ("cant", "can't"),
+    ("cannot", "can't"),
+    ("dont", "don't"),
+    ("doesnt", "doesn't"),
+    ("didnt", "didn't"),
+    ("isnt", "isn't"),
+    ("arent", "aren't"),
+    ("wasnt", "wasn't"),
+    ("werent", "weren't"),
+    ("hasnt", "hasn't"),
+    ("havent", "haven't"),
+    ("wont", "won't"),
+    ("wouldnt", "wouldn't"),
+    ("couldnt", "couldn't"),
+    ("shouldnt", "shouldn't"),
+    ("im", "i'm"),
+    ("ive", "i've"),
+    ("whats", "what's"),
+    ("wheres", "where's"),
+    ("theres", "there's"),
+];
+
+/// Lower case with plain apostrophes. `None` for text too long to be a word.
+pub(crate) fn normal_form(text: &str) -> Option<NormalForm> {
+    let mut form = NormalForm::new();
+    for c in text.chars().flat_map(char::to_lowercase) {
+        form.push(if is_apostrophe(c) { '\'' } else { c }).ok()?;
+    }
+    Some(form)
+}
+
+pub(super) fn is_apostrophe(c: char) -> bool {
+    matches!(c, '\'' | '’' | '´')
+}
+
+pub(super) fn respell(form: &str) -> Option<&'static str> {
+    RESPELLINGS.iter().find(|(typed, _)| *typed == form).map(|(_, proper)| *proper)
+}
+
+/// Splits "what's" into "what" and "'s". A negative such as "can't" stays whole.
+pub(super) fn split_clitic(form: &str) -> Option<(&str, &'static str)> {
+    CLITICS.iter().find_map(|clitic| Some((form.strip_suffix(clitic)?, *clitic)))
+}
+
+/// Whether a full stop after `word` belongs to it, given the text after the stop.
+pub(super) fn is_abbreviation(word: &str, after: &str) -> bool {
+    let listed = |list: &[&str]| list.iter().any(|entry| entry.eq_ignore_ascii_case(word));
+    let letter = |part: &str| part.len() == 1 && part.as_bytes()[0].is_ascii_alphabetic();
+    let dotted = word.contains('.') && word.split('.').all(letter);
+    let initial = letter(word) && word != "I" && word.as_bytes()[0].is_ascii_uppercase();
+    let number_follows = after.trim_start().starts_with(|c: char| c.is_ascii_digit());
+    dotted
+        || (initial && !after.is_empty())
+        || listed(&ABBREVIATIONS)
+        || (number_follows && listed(&ABBREVIATIONS_BEFORE_NUMBERS))
+}

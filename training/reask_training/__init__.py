@@ -1,0 +1,1 @@
+"""Trains reask's networks on the integers that `reask prepare` writes."""

@@ -1,0 +1,158 @@
+"""Batches of whole clusters, so that one pass of the encoder serves many pairs."""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from numpy.typing import ArrayLike
+from torch import Tensor
+
+from .corpus import NO_LABEL, UNKNOWN, Cluster, Column, Rows, Sentence
+from .corrupt import Corrupter
+from .templates import coarsen, rewrite
+
+# How far a pair's content words differ: not at all, by one or two, by three or four, by more.
+# The decoder is told, so that it can be asked for a close paraphrase. Close pairs are preferred.
+DISTANCE_WEIGHTS = [1.0, 0.8, 0.35, 0.1]
+ANY_DISTANCE = len(DISTANCE_WEIGHTS)
+
+TARGETS_PER_SOURCE = 2
+# Pairs with the empty template teach the decoder to score whole sentences.
+EMPTY_TEMPLATE_SHARE = 0.3
+# Hiding a content word throughout a cluster teaches the network to tag and copy unknown words.
+HIDDEN_WORD_SHARE = 0.12
+# People leave out final stops and capitals.
+UNTIDY_SHARE = 0.15
+CORRUPTED_SHARE = 0.35
+NAME_SHAPES = [1, 2]
+
+
+@dataclass
+class Batch:
+    # What the encoder reads: [sentence, token, column]. A key of 0 is padding.
+    sentences: Tensor
+    # 1 where a corrupted sentence goes wrong, 0 throughout a good one, and NO_LABEL elsewhere.
+    flaws: Tensor
+    # Columns for each pair: its source and target among the sentences, and its distance.
+    pairs: Tensor
+    templates: Tensor
+    template_lengths: Tensor
+    # [pair, step, field], with the fields of `rewrite`.
+    steps: Tensor
+
+    def to(self, device: torch.device) -> "Batch":
+        return Batch(**{name: tensor.to(device) for name, tensor in vars(self).items()})
+
+
+def pad(sequences: Sequence[ArrayLike], fill: int = 0) -> Tensor:
+    tensors = [torch.from_numpy(np.asarray(sequence, dtype=np.int64)) for sequence in sequences]
+    return torch.nn.utils.rnn.pad_sequence(tensors, batch_first=True, padding_value=fill)
+
+
+def distance(source: Sentence, target: Sentence) -> int:
+    return min((len(source.content ^ target.content) + 1) // 2, ANY_DISTANCE - 1)
+
+
+def longest(cluster: Cluster) -> int:
+    return max(len(sentence.rows) for sentence in cluster)
+
+
+def hide_words(rows: Rows, stems: list[int]) -> Rows:
+    rows = rows.copy()
+    rows[np.isin(rows[:, Column.STEM], stems), Column.WORD] = UNKNOWN
+    return rows
+
+
+def untidy(rows: Rows) -> Rows:
+    rows = rows[:-1].copy()
+    rows[np.isin(rows[:, Column.SHAPE], NAME_SHAPES), Column.SHAPE] = 0
+    rows[rows[:, Column.HEAD] >= len(rows), Column.HEAD] = NO_LABEL
+    return rows
+
+
+class Batcher:
+    def __init__(self, clusters: list[Cluster], size: int, seed: int) -> None:
+        self.clusters, self.size, self.seed = clusters, size, seed
+        self.corrupter = Corrupter(clusters)
+        parsed = [s for c in clusters for s in c if s.rows[0, Column.TAG] != NO_LABEL]
+        self.parsed = sorted(parsed, key=lambda sentence: len(sentence.rows))
+        self.parsed_lengths = [len(sentence.rows) for sentence in self.parsed]
+
+    def epoch(self, number: int) -> list[list[Cluster]]:
+        """Clusters of similar length go together, to waste little on padding."""
+        rng = random.Random(f"{self.seed} epoch {number}")
+        ordered = sorted(self.clusters, key=lambda cluster: (longest(cluster), rng.random()))
+        groups = [ordered[at : at + self.size] for at in range(0, len(ordered), self.size)]
+        rng.shuffle(groups)
+        return groups
+
+    def from_step(self, step: int) -> Iterator[Batch]:
+        """A batch depends only on the seed and its step, so a resumed run sees the same ones."""
+        per_epoch = len(self.epoch(0))
+        while True:
+            for clusters in self.epoch(step // per_epoch)[step % per_epoch :]:
+                yield self.batch(clusters, random.Random(f"{self.seed} step {step}"))
+                step += 1
+
+    def batch(self, clusters: list[Cluster], rng: random.Random) -> Batch:
+        sentences: list[Rows] = []
+        flaws: list[Rows] = []
+        pairs, templates, steps = [], [], []
+
+        def add(rows: Rows, is_tidy: bool) -> None:
+            if is_tidy and rng.random() < UNTIDY_SHARE:
+                rows, is_tidy = untidy(rows), False
+            sentences.append(rows)
+            flaws.append(np.full(len(rows), 0 if is_tidy else NO_LABEL))
+
+        spoiled = []
+        for cluster in clusters:
+            stems = sorted(frozenset().union(*(sentence.content for sentence in cluster)))
+            hidden = [stem for stem in stems if rng.random() < HIDDEN_WORD_SHARE]
+            members = [hide_words(sentence.rows, hidden) for sentence in cluster]
+            first = len(sentences)
+            for source, sentence in enumerate(cluster):
+                add(members[source], sentence.is_target)
+                if sentence.is_target and rng.random() < CORRUPTED_SHARE:
+                    sibling = rng.choice(members)
+                    spoiled.append(self.corrupter.corrupt(members[source], sibling, rng))
+                for target, how_far in self.choose_targets(cluster, source, rng):
+                    mask = coarsen(members[target], rng)
+                    if rng.random() < EMPTY_TEMPLATE_SHARE:
+                        mask, how_far = [False] * len(mask), ANY_DISTANCE
+                    template, rewritten = rewrite(members[target], mask)
+                    pairs.append((first + source, first + target, how_far))
+                    templates.append(template)
+                    steps.append(rewritten)
+
+        # Few sentences are parsed, so the tagger gets some more, no longer than the others.
+        limit = int(np.searchsorted(self.parsed_lengths, max(map(longest, clusters)), "right"))
+        for _ in range(2 * len(clusters) if limit else 0):
+            sentence = self.parsed[rng.randrange(limit * 2 // 3, limit)]
+            hidden = [s for s in sorted(sentence.content) if rng.random() < HIDDEN_WORD_SHARE]
+            add(hide_words(sentence.rows, hidden), sentence.is_target)
+
+        width = max(map(len, sentences)) + 1
+        for rows, wrong in spoiled:
+            if len(rows) <= width:
+                rows[:, Column.TOPIC : Column.HEAD + 1] = NO_LABEL
+                sentences.append(rows)
+                flaws.append(np.isin(np.arange(len(rows)), wrong).astype(np.int64))
+
+        lengths = torch.tensor([len(template) for template in templates])
+        return Batch(
+            pad(sentences), pad(flaws, NO_LABEL), pad(pairs), pad(templates), lengths, pad(steps)
+        )
+
+    @staticmethod
+    def choose_targets(cluster: Cluster, source: int, rng: random.Random) -> list[tuple[int, int]]:
+        """Weighted sampling without replacement, by Efraimidis and Spirakis's keys."""
+        options = [
+            (target, distance(cluster[source], sentence))
+            for target, sentence in enumerate(cluster)
+            if sentence.is_target and target != source
+        ]
+        options.sort(key=lambda option: -(rng.random() ** (1 / DISTANCE_WEIGHTS[option[1]])))
+        return options[:TARGETS_PER_SOURCE]
