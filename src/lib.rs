@@ -1,2 +1,74 @@
-#![allow(dead_code, unused_imports)]
-mod extract; mod linalg; pub mod offline; mod table; mod text;
+//! Rewords banking and automotive questions, offline and in milliseconds.
+//!
+//! Open a [`Model`] once and share it. Give each thread a [`Context`], which owns every buffer, so
+//! that a request allocates nothing.
+//!
+//! ```
+//! # #[cfg(feature = "model-en")] {
+//! use reask::{Context, Model, Options};
+//!
+//! let model = Model::english()?;
+//! let mut context = Context::new(&model);
+//! let options = Options::new().k(3);
+//!
+//! let outputs = context.paraphrase("Why was I charged a $3 fee at the ATM?", &options)?;
+//! assert_eq!(outputs.len(), 3);
+//! for output in outputs {
+//!     assert!(output.text().contains("$3"));
+//!     println!("{:.2} {}", output.score(), output.text());
+//! }
+//! # }
+//! # Ok::<(), reask::Error>(())
+//! ```
+//!
+//! The same library has a C ABI, declared in `include/reask.h`.
+
+#![warn(missing_docs)]
+
+// The interface.
+mod context;
+mod error;
+mod limits;
+mod options;
+mod output;
+
+// The pipeline, in order. `reword` runs it for one sentence.
+mod text;
+
+mod extract;
+
+mod retrieve;
+
+mod infill;
+
+mod fill;
+
+mod render;
+
+mod verify;
+
+mod select;
+
+mod compose;
+
+// What the stages share.
+mod cues;
+mod draft;
+mod explain;
+mod linalg;
+mod model;
+mod network;
+mod reword;
+mod store;
+
+// For the `reask` command alone: it is no part of the stable interface.
+#[cfg(feature = "offline")]
+#[doc(hidden)]
+pub mod offline;
+
+pub use context::Context;
+pub use error::Error;
+pub use limits::{MAX_INPUT_BYTES, MAX_K, MAX_PROTECTED_TERMS};
+pub use model::Model;
+pub use options::{Options, Strategy};
+pub use output::{Paraphrase, Paraphrases, Reason, Term, TermKind};

@@ -78,10 +78,11 @@ fn public_rows(folder: &Path) -> Result<HashMap<&'static str, Vec<String>>> {
     struct Clinc {
         train: Vec<(String, String)>,
     }
-    let banking = csv::Reader::from_reader(read_text(&folder.join("banking77/train.csv"))?.as_bytes())
-        .deserialize()
-        .map(|row| row.map(|row: Banking| row.text))
-        .collect::<Result<_, _>>()?;
+    let banking =
+        csv::Reader::from_reader(read_text(&folder.join("banking77/train.csv"))?.as_bytes())
+            .deserialize()
+            .map(|row| row.map(|row: Banking| row.text))
+            .collect::<Result<_, _>>()?;
     let clinc: Clinc = serde_json::from_str(&read_text(&folder.join("clinc150/data_full.json"))?)?;
     let clinc = clinc.train.into_iter().map(|(text, _intent)| text).collect();
     Ok(HashMap::from([("banking77", banking), ("clinc150", clinc)]))

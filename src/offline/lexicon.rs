@@ -95,7 +95,9 @@ impl LexiconBuilder {
                     let entry = self.entry(word);
                     match (part, form) {
                         ("verb", 0) => (entry.as_base_verb, entry.class) = (row, entry.class | 1),
-                        ("verb", _) => (entry.as_inflected_verb, entry.class) = (row, entry.class | 1 << form),
+                        ("verb", _) => {
+                            (entry.as_inflected_verb, entry.class) = (row, entry.class | 1 << form)
+                        }
                         ("noun", 0) => (entry.as_noun, entry.class) = (row, entry.class | NOUN),
                         ("noun", _) if word == lemma => {}
                         ("noun", _) => (entry.as_noun, entry.class) = (row, entry.class | PLURAL),
@@ -116,13 +118,16 @@ impl LexiconBuilder {
 
     fn add_class(&mut self, section: &Section) -> Result<()> {
         for (nth, line) in (1..).zip(&section.lines) {
-            let words: Vec<Word> = line.split_whitespace().map(|w| self.add(w)).collect::<Result<_>>()?;
+            let words: Vec<Word> =
+                line.split_whitespace().map(|w| self.add(w)).collect::<Result<_>>()?;
             for &word in &words {
                 match (section.heading.as_str(), &words[..]) {
                     ("function", _) => self.mark(word, Traits::FUNCTION | Traits::COMMON),
                     ("light", _) => self.mark(word, Traits::LIGHT),
                     ("negation", _) => self.mark(word, Traits::NEGATION | Traits::COMMON),
                     ("fixed", _) => self.mark(word, Traits::FIXED),
+                    ("acronyms", _) => self.mark(word, Traits::ACRONYM),
+                    ("foreign", _) => self.mark(word, Traits::FOREIGN),
                     ("unit", _) => self.mark(word, Traits::UNIT),
                     ("direction", _) => self.entry(word).direction = nth,
                     ("opposites", &[one, other]) => {

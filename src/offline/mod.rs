@@ -1,2 +1,22 @@
-mod clusters; mod lexicon; mod mine; mod prepare; mod sections; mod syntax;
-pub use prepare::*;
+//! From clusters to a model file, and measuring one. docs/training.md shows the steps.
+
+mod bleu;
+mod clusters;
+mod evaluate;
+mod frames;
+mod inspect;
+mod judged;
+mod lexicon;
+mod metrics;
+mod mine;
+pub(crate) mod pack;
+mod prepare;
+mod sections;
+mod synonyms;
+mod syntax;
+
+pub use evaluate::{Evaluation, evaluate};
+pub use inspect::describe;
+pub use judged::{measure_judged, probe};
+pub use pack::{Precision, pack};
+pub use prepare::{CorpusSummary, Preparation, prepare};

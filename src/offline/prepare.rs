@@ -12,9 +12,9 @@ use super::clusters::{Cluster, Split, read_clusters};
 use super::lexicon::{LexiconBuilder, Usage};
 use super::mine::{CONTENT, Rules, mine};
 use super::syntax::{Label, Parses};
-use crate::extract::{Role, Tag};
+use crate::limits::MAX_SENTENCE_TOKENS;
 use crate::text::lexicon::{Lexicon, UNKNOWN};
-use crate::text::{self, MAX_SENTENCE_TOKENS, SUFFIXES, Shape, Token, normal_form};
+use crate::text::{self, Role, SUFFIXES, Shape, Tag, Token, normal_form};
 
 /// A rarer word gets no embedding; the decoder can still copy it.
 const MIN_WORD_COUNT: u32 = 4;
@@ -70,7 +70,8 @@ pub fn prepare(settings: &Preparation, run: &Path) -> Result<CorpusSummary> {
     let lexicon = LexiconBuilder::new(settings.data, &vocabulary)?.finish();
     let embedded = vocabulary.len() + LexiconBuilder::MARKERS.len();
     let parses = Parses::read(&settings.data.join("syntax.tsv"))?;
-    let groups: Vec<Group> = clusters.iter().flat_map(|c| split_cluster(c, &lexicon, &parses)).collect();
+    let groups: Vec<Group> =
+        clusters.iter().flat_map(|c| split_cluster(c, &lexicon, &parses)).collect();
     ensure!(!groups.is_empty(), "no cluster has two questions with the same number of sentences");
 
     let sentences = || groups.iter().flat_map(|group| &group.sentences);
@@ -81,14 +82,23 @@ pub fn prepare(settings: &Preparation, run: &Path) -> Result<CorpusSummary> {
     for (number, group) in groups.iter().enumerate() {
         for (sentence, template) in group.sentences.iter().zip(&mut template_of) {
             let is_dev = group.split == Split::Dev;
-            members.extend([number, sentence.tokens.len(), sentence.is_target.into(), is_dev.into()].map(|n| n as i32));
-            rows.extend((0..sentence.tokens.len()).flat_map(|at| row(group, sentence, at, template, embedded)));
+            members.extend(
+                [number, sentence.tokens.len(), sentence.is_target.into(), is_dev.into()]
+                    .map(|n| n as i32),
+            );
+            rows.extend(
+                (0..sentence.tokens.len())
+                    .flat_map(|at| row(group, sentence, at, template, embedded)),
+            );
         }
     }
 
     let columns = COLUMNS.split(' ').count();
     let tensors = [
-        ("tokens", TensorView::new(Dtype::I32, vec![rows.len() / columns, columns], rows.as_bytes())?),
+        (
+            "tokens",
+            TensorView::new(Dtype::I32, vec![rows.len() / columns, columns], rows.as_bytes())?,
+        ),
         ("sentences", TensorView::new(Dtype::I32, vec![members.len() / 4, 4], members.as_bytes())?),
     ];
     let sizes = [
@@ -98,7 +108,8 @@ pub fn prepare(settings: &Preparation, run: &Path) -> Result<CorpusSummary> {
         ("tags", Tag::ALL.len()),
         ("roles", Role::ALL.len()),
     ];
-    let mut metadata: HashMap<_, _> = sizes.map(|(name, size)| (name.to_owned(), size.to_string())).into();
+    let mut metadata: HashMap<_, _> =
+        sizes.map(|(name, size)| (name.to_owned(), size.to_string())).into();
     metadata.insert("columns".to_owned(), COLUMNS.to_owned());
     std::fs::create_dir_all(run)?;
     std::fs::write(run.join("vocabulary.json"), serde_json::to_vec(&vocabulary)?)?;
@@ -134,7 +145,9 @@ fn vocabulary(clusters: &[Cluster], lexicon: &Lexicon) -> Vec<Usage> {
                     UNKNOWN => normal_form(raw).map(|form| form.to_string()),
                     word => Some(lexicon.spelling(word).to_owned()),
                 };
-                if let Some(spelling) = spelling.filter(|_| token.shape == Shape::Word || token.is_mark()) {
+                if let Some(spelling) =
+                    spelling.filter(|_| token.shape == Shape::Word || token.is_mark())
+                {
                     let entry = counts.entry(spelling.clone()).or_default();
                     entry.all += 1;
                     if !opens_sentence && raw.contains(char::is_uppercase) {
@@ -148,10 +161,12 @@ fn vocabulary(clusters: &[Cluster], lexicon: &Lexicon) -> Vec<Usage> {
             }
         }
         for (spelling, with) in questions_with {
-            counts.entry(spelling).or_default().supplied += with.len() * (cluster.questions.len() - with.len());
+            counts.entry(spelling).or_default().supplied +=
+                with.len() * (cluster.questions.len() - with.len());
         }
     }
-    let mut words: Vec<_> = counts.into_iter().filter(|(_, counts)| counts.all >= MIN_WORD_COUNT).collect();
+    let mut words: Vec<_> =
+        counts.into_iter().filter(|(_, counts)| counts.all >= MIN_WORD_COUNT).collect();
     words.sort_by(|(a, of_a), (b, of_b)| of_b.supplied.cmp(&of_a.supplied).then(a.cmp(b)));
     words.into_iter().map(|(word, counts)| Usage { word, ..counts.usage }).collect()
 }
@@ -160,20 +175,22 @@ fn vocabulary(clusters: &[Cluster], lexicon: &Lexicon) -> Vec<Usage> {
 /// A question with another number of sentences than the last one is left out.
 fn split_cluster(cluster: &Cluster, lexicon: &Lexicon, parses: &Parses) -> Vec<Group> {
     let split = |question: &String, is_ours: bool| -> Vec<Sentence> {
-        let mut tokens: Vec<Token> = text::tokenize(question, lexicon).collect();
-        let sentence = |tokens: &mut [Token]| {
-            text::protect_sentence(tokens, question, lexicon);
+        let mut tokens = Vec::new();
+        text::analyse(question, &[], lexicon, &mut tokens);
+        let sentence = |tokens: &[Token]| {
             let is_tidy = tokens.last().is_some_and(|last| last.shape == Shape::Stop)
                 && !question[tokens[0].span()].starts_with(char::is_lowercase);
             let labels = parses.labels(question, tokens);
             Sentence { tokens: tokens.to_vec(), labels, is_target: is_ours && is_tidy }
         };
-        tokens.chunk_by_mut(text::same_sentence).map(sentence).collect()
+        tokens.chunk_by(text::same_sentence).map(sentence).collect()
     };
     let public = cluster.public.iter().map(|question| split(question, false));
-    let questions: Vec<_> = public.chain(cluster.questions.iter().map(|q| split(q, true))).collect();
+    let questions: Vec<_> =
+        public.chain(cluster.questions.iter().map(|q| split(q, true))).collect();
     let count = questions.last().map_or(0, Vec::len);
-    let mut groups: Vec<_> = (0..count).map(|_| Group { split: cluster.split, sentences: Vec::new() }).collect();
+    let mut groups: Vec<_> =
+        (0..count).map(|_| Group { split: cluster.split, sentences: Vec::new() }).collect();
     for question in questions.into_iter().filter(|question| question.len() == count) {
         for (group, sentence) in groups.iter_mut().zip(question) {
             if (3..=MAX_SENTENCE_TOKENS).contains(&sentence.tokens.len()) {
@@ -192,10 +209,16 @@ fn mine_templates<'a>(
     settings: &Preparation,
     lexicon: &Lexicon,
 ) -> Vec<Vec<bool>> {
-    let hidden = |token: &Token| token.is_topic() || token.shape == Shape::Stop || token.word == UNKNOWN;
+    let hidden =
+        |token: &Token| token.is_topic() || token.shape == Shape::Stop || token.word == UNKNOWN;
     let word = |token: &Token| if hidden(token) { CONTENT } else { token.word.into() };
-    let questions: Vec<Vec<u32>> = sentences.clone().map(|s| s.tokens.iter().map(word).collect()).collect();
-    let keywords = settings.keywords.iter().map(|keyword| lexicon.find(&keyword.to_lowercase()).into()).collect();
+    let questions: Vec<Vec<u32>> =
+        sentences.clone().map(|s| s.tokens.iter().map(word).collect()).collect();
+    let keywords = settings
+        .keywords
+        .iter()
+        .map(|keyword| lexicon.find(&keyword.to_lowercase()).into())
+        .collect();
     let mut templates = mine(&questions, &Rules { min_count: settings.min_count, keywords });
     for (template, sentence) in templates.iter_mut().zip(sentences) {
         for (is_template, token) in template.iter_mut().zip(&sentence.tokens) {
@@ -206,7 +229,13 @@ fn mine_templates<'a>(
 }
 
 /// One token's [`COLUMNS`]. A missing label is -1.
-fn row(group: &Group, sentence: &Sentence, at: usize, template: &[bool], embedded: usize) -> [i32; 12] {
+fn row(
+    group: &Group,
+    sentence: &Sentence,
+    at: usize,
+    template: &[bool],
+    embedded: usize,
+) -> [i32; 12] {
     let token = sentence.tokens[at];
     let label = sentence.labels.as_ref().map(|labels| labels[at]);
     // ETF section 3.1: the topic is what a cluster's questions have in common.

@@ -9,12 +9,6 @@ pub(super) struct Section {
     pub lines: Vec<String>,
 }
 
-impl Section {
-    pub fn words(&self) -> impl Iterator<Item = &str> {
-        self.lines.iter().flat_map(|line| line.split_whitespace())
-    }
-}
-
 pub(super) fn read_text(path: &Path) -> Result<String> {
     std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
 }

@@ -6,8 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::sections::read_text;
-use crate::extract::{Role, Tag};
-use crate::text::Token;
+use crate::text::{Role, Tag, Token};
 
 #[derive(Clone, Copy)]
 pub(super) struct Label {
@@ -41,7 +40,9 @@ impl Parses {
         };
         (1..)
             .zip(read_text(path)?.lines())
-            .map(|(number, text)| line(text).with_context(|| format!("{}, line {number}", path.display())))
+            .map(|(number, text)| {
+                line(text).with_context(|| format!("{}, line {number}", path.display()))
+            })
             .collect::<Result<_>>()
             .map(Self)
     }

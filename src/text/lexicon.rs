@@ -7,7 +7,8 @@ use bitflags::bitflags;
 use zerocopy::little_endian::{U16, U32};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned};
 
-use crate::table::Table;
+use crate::Error;
+use crate::store::{ModelFile, Table};
 
 /// A word's number in the lexicon.
 pub(crate) type Word = u16;
@@ -22,7 +23,7 @@ pub(crate) const DEACTIVATE: Word = 2;
 bitflags! {
     /// The classes of `words.txt`, and what the corpus says of a word's spelling.
     #[derive(Clone, Copy, Debug, Default, PartialEq)]
-    pub(crate) struct Traits: u8 {
+    pub(crate) struct Traits: u16 {
         const FUNCTION = 1;
         const LIGHT = 1 << 1;
         const NEGATION = 1 << 2;
@@ -32,6 +33,8 @@ bitflags! {
         const COMMON = 1 << 5;
         /// Usually written with a capital.
         const PROPER = 1 << 6;
+        const ACRONYM = 1 << 7;
+        const FOREIGN = 1 << 8;
     }
 }
 
@@ -55,7 +58,7 @@ pub(crate) type Paradigm = [U16; 6];
 pub(crate) struct Entry {
     pub text_start: U32,
     pub text_len: u8,
-    pub traits: u8,
+    pub traits: U16,
     /// One bit for each part of speech that the word can be; the encoder embeds the byte.
     pub class: u8,
     /// Direction words that mean the same share a number from 1.
@@ -77,6 +80,16 @@ pub(crate) struct Lexicon {
 }
 
 impl Lexicon {
+    /// Nothing needs checking here, as every look-up treats a bad number as an unknown word.
+    pub fn load(file: &ModelFile) -> Result<Self, Error> {
+        Ok(Self {
+            text: file.table("lexicon.text")?,
+            entries: file.table("lexicon.entries")?,
+            alphabetical: file.table("lexicon.alphabetical")?,
+            paradigms: file.table("lexicon.paradigms")?,
+        })
+    }
+
     /// Looks up a word in the lower-case spelling of [`super::normal_form`].
     pub fn find(&self, spelling: &str) -> Word {
         let (text, entries, order) = (&*self.text, &*self.entries, &*self.alphabetical);
@@ -91,11 +104,18 @@ impl Lexicon {
     }
 
     pub fn spelling(&self, word: Word) -> &str {
-        self.entry(word).bytes(&self.text).and_then(|bytes| str::from_utf8(bytes).ok()).unwrap_or("")
+        self.entry(word)
+            .bytes(&self.text)
+            .and_then(|bytes| str::from_utf8(bytes).ok())
+            .unwrap_or("")
+    }
+
+    pub fn stem(&self, word: Word) -> Word {
+        self.entry(word).stem.get()
     }
 
     pub fn traits(&self, word: Word) -> Traits {
-        Traits::from_bits_truncate(self.entry(word).traits)
+        Traits::from_bits_truncate(self.entry(word).traits.get())
     }
 
     /// Another form of a verb, given whether it is now in its base form.

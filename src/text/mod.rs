@@ -1,21 +1,68 @@
 //! Text to sentences of tokens, each with its byte span and what is known of it.
 
+mod labels;
 pub(crate) mod lexicon;
 mod protect;
 mod scan;
 mod spelling;
 mod token;
 
-pub(crate) use protect::{occurrences, protect_sentence, protect_term};
-pub(crate) use scan::{Shape, is_blank};
+pub(crate) use labels::{Role, Tag};
+pub(crate) use protect::{occurrences, protect_sentence};
+pub(crate) use scan::Shape;
+pub(crate) use spelling::{begins_with_vowel_sound, is_clitic, unclipped};
 #[cfg(feature = "offline")]
-pub(crate) use spelling::normal_form;
-pub(crate) use token::{SUFFIXES, Token, tokenize};
+pub(crate) use spelling::{normal_form, split_clitic};
+#[cfg(feature = "offline")]
+pub(crate) use token::SUFFIXES;
+pub(crate) use token::{Token, tokenize};
 
-/// A longer sentence is kept as it is.
-pub(crate) const MAX_SENTENCE_TOKENS: usize = 40;
+use crate::limits::MAX_TOKENS;
+use lexicon::{Lexicon, Traits, UNKNOWN};
+
+/// The tokens of one sentence.
+pub(crate) type Tokens = heapless::Vec<Token, MAX_TOKENS>;
+
+/// Tokens with the text that their spans refer to.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Sentence<'a> {
+    pub text: &'a str,
+    pub tokens: &'a [Token],
+}
+
+impl<'a> Sentence<'a> {
+    /// From the first token to the last.
+    pub fn bytes(&self) -> &'a str {
+        let ends = self.tokens.first().zip(self.tokens.last());
+        ends.map_or("", |(first, last)| &self.text[first.span().start..last.span().end])
+    }
+}
+
+/// Tokenizes `text`, and protects the caller's `terms` and each sentence's names and amounts.
+pub(crate) fn analyse(text: &str, terms: &[String], lexicon: &Lexicon, tokens: &mut Vec<Token>) {
+    tokens.clear();
+    tokens.extend(tokenize(text, lexicon));
+    for term in terms {
+        protect::protect_term(tokens, text, term);
+    }
+    for sentence in tokens.chunk_by_mut(same_sentence) {
+        protect_sentence(sentence, text, lexicon);
+    }
+}
 
 /// Whether two neighbouring tokens belong to one sentence; for [`slice::chunk_by`].
 pub(crate) fn same_sentence(token: &Token, next: &Token) -> bool {
     token.shape != Shape::Stop || next.joined || next.shape == Shape::Stop
+}
+
+/// Whether the ordinary words of a sentence are mostly of another language. Names have no vote.
+pub(crate) fn is_foreign(sentence: &[Token]) -> bool {
+    let words = sentence.iter().filter(|token| token.shape == Shape::Word);
+    let vote = |token: &Token| match token.traits {
+        traits if traits.contains(Traits::FOREIGN) => 3,
+        traits if traits.contains(Traits::FUNCTION) => -2,
+        _ if token.word == UNKNOWN => 1,
+        _ => -1,
+    };
+    words.map(vote).reduce(|a, b| a + b).is_some_and(|votes: i32| votes > 0)
 }

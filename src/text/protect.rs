@@ -13,7 +13,9 @@ pub(crate) fn occurrences<'a>(text: &'a str, term: &'a str) -> impl Iterator<Ite
     };
     text.char_indices()
         .filter(move |&(start, c)| !is_blank(c) && !splits_word(start))
-        .filter_map(move |(start, _)| Some(start..text.len() - strip_term(&text[start..], term)?.len()))
+        .filter_map(move |(start, _)| {
+            Some(start..text.len() - strip_term(&text[start..], term)?.len())
+        })
         .filter(move |span| !span.is_empty() && !splits_word(span.end))
 }
 
@@ -49,10 +51,14 @@ pub(crate) fn protect_sentence(tokens: &mut [Token], text: &str, lexicon: &Lexic
         let previous = at.checked_sub(1).map(|before| tokens[before]);
         let token = &mut tokens[at];
         let spelled_number = token.traits.contains(Traits::FIXED)
-            || text[token.span()].split('-').any(|part| lexicon.traits(lexicon.find(part)).contains(Traits::FIXED));
+            || text[token.span()]
+                .split('-')
+                .any(|part| lexicon.traits(lexicon.find(part)).contains(Traits::FIXED));
         let unit = token.traits.contains(Traits::UNIT)
-            && previous.is_some_and(|p| p.shape == Shape::Number || p.traits.contains(Traits::FIXED));
-        token.protected |= spelled_number || unit || !(token.shape == Shape::Word || token.is_mark());
+            && previous
+                .is_some_and(|p| p.shape == Shape::Number || p.traits.contains(Traits::FIXED));
+        token.protected |=
+            spelled_number || unit || !(token.shape == Shape::Word || token.is_mark());
     }
     join_runs(tokens, text);
 }
@@ -65,8 +71,10 @@ fn mark_names(tokens: &mut [Token], text: &str) {
     let later_words = || tokens.iter().skip(1).filter(|t| t.shape == Shape::Word && !pronoun(t));
     let long_words = || later_words().filter(|t| !t.traits.contains(Traits::FUNCTION));
     let capitals = long_words().filter(|t| capital(t)).count();
-    let grammar_in_capitals = later_words().any(|t| t.traits.contains(Traits::FUNCTION) && capital(t));
-    let headline = capitals * 3 >= long_words().count() * 2 && (grammar_in_capitals || capitals >= 4);
+    let grammar_in_capitals =
+        later_words().any(|t| t.traits.contains(Traits::FUNCTION) && capital(t));
+    let headline =
+        capitals * 3 >= long_words().count() * 2 && (grammar_in_capitals || capitals >= 4);
     let shouting = headline && later_words().all(shouted);
 
     for at in 0..tokens.len() {
@@ -81,16 +89,28 @@ fn mark_names(tokens: &mut [Token], text: &str) {
         } else if inner_capital {
             false
         } else if at == 0 {
-            let opens_name = !headline && token.is_topic() && tokens.get(1).is_some_and(|next| capital(next) && !pronoun(next) && !shouted(next));
+            let opens_name = !headline
+                && token.is_topic()
+                && tokens
+                    .get(1)
+                    .is_some_and(|next| capital(next) && !pronoun(next) && !shouted(next));
             token.word != UNKNOWN && !token.traits.contains(Traits::PROPER) && !opens_name
         } else {
-            let continues_name = tokens[at - 1].shape == Shape::Name && !shouting && token.is_topic();
-            headline && token.traits.contains(Traits::COMMON) && !continues_name
+            let continues_name =
+                tokens[at - 1].shape == Shape::Name && !shouting && token.is_topic();
+            // As in "Hello, How do I pay?".
+            let fresh_start = tokens[at - 1].is_mark()
+                && !token.is_topic()
+                && tokens
+                    .get(at + 1)
+                    .is_some_and(|next| !next.is_mark() && (!capital(next) || pronoun(next)));
+            fresh_start || (headline && token.traits.contains(Traits::COMMON) && !continues_name)
         };
         if ordinary {
             tokens[at].respelled = !token.protected;
         } else {
-            tokens[at].shape = if shouted(&token) && !shouting { Shape::Acronym } else { Shape::Name };
+            tokens[at].shape =
+                if shouted(&token) && !shouting { Shape::Acronym } else { Shape::Name };
         }
     }
 }
@@ -107,10 +127,11 @@ fn join_runs(tokens: &mut [Token], text: &str) {
                 "-" | ":" => after.protected,
                 _ => false,
             });
-        let clitic = token.traits.contains(Traits::FUNCTION);
-        let touching = before.end == token.start && !before.is_mark() && !token.is_mark() && !clitic;
+        let touching =
+            before.end == token.start && !before.is_mark() && !token.is_mark() && !token.is_clitic;
         tokens[at].protected |= bridges || touching;
         tokens[at - 1].protected |= touching;
-        tokens[at].joined |= before.shape != Shape::Stop && tokens[at - 1].protected && tokens[at].protected;
+        tokens[at].joined |=
+            before.shape != Shape::Stop && tokens[at - 1].protected && tokens[at].protected;
     }
 }

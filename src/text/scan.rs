@@ -29,6 +29,7 @@ pub(crate) enum Shape {
     Stop,
 }
 
+#[cfg(feature = "offline")]
 impl Shape {
     pub const COUNT: usize = Self::Stop as usize + 1;
 }
@@ -45,7 +46,7 @@ pub(super) fn lexemes(text: &str) -> impl Iterator<Item = (Range<usize>, Shape)>
     })
 }
 
-pub(crate) fn is_blank(c: char) -> bool {
+pub(super) fn is_blank(c: char) -> bool {
     c.is_whitespace() || c.is_control() || matches!(c, '\u{feff}' | '\u{200b}')
 }
 
@@ -121,7 +122,8 @@ fn quotation(text: &str) -> Option<usize> {
 }
 
 fn url(text: &str) -> Option<usize> {
-    let opens = |prefix: &str| text.get(..prefix.len()).is_some_and(|t| t.eq_ignore_ascii_case(prefix));
+    let opens =
+        |prefix: &str| text.get(..prefix.len()).is_some_and(|t| t.eq_ignore_ascii_case(prefix));
     let host = text.bytes().take(64).take_while(|b| b.is_ascii_alphanumeric() || b".-".contains(b));
     let host = &text[..host.count()];
     let has_path = host.trim_matches('.').contains('.') && text[host.len()..].starts_with('/');

@@ -57,7 +57,7 @@ pub(super) fn respell(form: &str) -> Option<&'static str> {
 }
 
 /// Splits "what's" into "what" and "'s". A negative such as "can't" stays whole.
-pub(super) fn split_clitic(form: &str) -> Option<(&str, &'static str)> {
+pub(crate) fn split_clitic(form: &str) -> Option<(&str, &'static str)> {
     CLITICS.iter().find_map(|clitic| Some((form.strip_suffix(clitic)?, *clitic)))
 }
 
@@ -72,4 +72,46 @@ pub(super) fn is_abbreviation(word: &str, after: &str) -> bool {
         || (initial && !after.is_empty())
         || listed(&ABBREVIATIONS)
         || (number_follows && listed(&ABBREVIATIONS_BEFORE_NUMBERS))
+}
+
+pub(crate) fn is_clitic(spelling: &str) -> bool {
+    CLITICS.contains(&spelling)
+}
+
+/// The word that a clitic usually stands for.
+pub(crate) fn unclipped(spelling: &str) -> &str {
+    match spelling {
+        "'s" => "is",
+        "'m" => "am",
+        "'re" => "are",
+        "'ve" => "have",
+        "'ll" => "will",
+        "'d" => "would",
+        word => word,
+    }
+}
+
+/// Whether `word` takes "an". An acronym may be given in lower case.
+pub(crate) fn begins_with_vowel_sound(word: &str, is_acronym: bool) -> bool {
+    let word = word.trim_start_matches(|c: char| !c.is_alphanumeric());
+    let opens = |prefixes: &[&str]| {
+        prefixes
+            .iter()
+            .any(|p| word.get(..p.len()).is_some_and(|start| start.eq_ignore_ascii_case(p)))
+    };
+    let digits = word.bytes().take_while(u8::is_ascii_digit).count();
+    let capitals = word.bytes().take_while(u8::is_ascii_uppercase).count();
+    // Four capitals or more are usually said as a word, like SWIFT.
+    let is_spelled_out =
+        (1..4).contains(&capitals) && !word[capitals..].starts_with(char::is_lowercase);
+    if digits > 0 {
+        opens(&["8"]) || (digits == 2 && opens(&["11", "18"]))
+    } else if is_spelled_out || is_acronym {
+        word.starts_with(|c: char| "AEFHILMNORSX".contains(c.to_ascii_uppercase()))
+    } else if opens(&["hour", "honest", "honor", "honou", "heir", "unin", "unid", "unim"]) {
+        true
+    } else {
+        opens(&["a", "e", "i", "o", "u"])
+            && !opens(&["uni", "use", "usu", "usa", "uti", "eu", "one", "once"])
+    }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::lexicon::{Lexicon, Traits, UNKNOWN, Word};
 use super::scan::{Shape, lexemes};
-use super::spelling::{is_apostrophe, normal_form, respell, split_clitic};
+use super::spelling::{is_apostrophe, is_clitic, normal_form, respell, split_clitic};
 
 /// How many endings the encoder tells apart.
 pub(crate) const SUFFIXES: u32 = 512;
@@ -24,6 +24,7 @@ pub(crate) struct Token {
     pub direction: u8,
     pub shape: Shape,
     pub traits: Traits,
+    pub is_clitic: bool,
     /// Must come through byte for byte.
     pub protected: bool,
     /// Must stay right after the token before it.
@@ -39,6 +40,11 @@ impl Token {
 
     pub fn is_mark(&self) -> bool {
         matches!(self.shape, Shape::Punctuation | Shape::Stop)
+    }
+
+    /// A comma, dash or the like.
+    pub fn is_pause(&self) -> bool {
+        self.shape == Shape::Punctuation && !self.protected
     }
 
     /// Whether the token is part of what is asked about, rather than of how it is asked.
@@ -76,10 +82,11 @@ impl Token {
                 Shape::Word => (crc32fast::hash(ending) % SUFFIXES) as u16,
                 _ => 0,
             },
+            is_clitic: is_clitic(form),
             class: entry.class,
             direction: entry.direction,
             shape,
-            traits: Traits::from_bits_truncate(entry.traits),
+            traits: Traits::from_bits_truncate(entry.traits.get()),
             ..Self::default()
         }
     }
@@ -90,7 +97,12 @@ pub(crate) fn tokenize<'a>(text: &'a str, lexicon: &'a Lexicon) -> impl Iterator
 }
 
 /// A lexeme is one token, or two if it ends in a clitic.
-fn tokens_of(text: &str, span: Range<usize>, shape: Shape, lexicon: &Lexicon) -> [Option<Token>; 2] {
+fn tokens_of(
+    text: &str,
+    span: Range<usize>,
+    shape: Shape,
+    lexicon: &Lexicon,
+) -> [Option<Token>; 2] {
     let raw = &text[span.clone()];
     if shape == Shape::Stop {
         let mark = if raw.contains(['?', '？']) { "?" } else { "." };
@@ -108,7 +120,10 @@ fn tokens_of(text: &str, span: Range<usize>, shape: Shape, lexicon: &Lexicon) ->
     match split_clitic(form).filter(|(host, _)| !host.is_empty()) {
         Some((host, clitic)) => {
             let cut = span.start + raw.rfind(is_apostrophe).unwrap_or(host.len());
-            [Some(token(span.start..cut, host, shape)), Some(token(cut..span.end, clitic, Shape::Word))]
+            [
+                Some(token(span.start..cut, host, shape)),
+                Some(token(cut..span.end, clitic, Shape::Word)),
+            ]
         }
         None => [Some(token(span, form, shape)), None],
     }

@@ -31,6 +31,6 @@ PRESETS = {
         output_words=256,
         templates=300,
     ),
-    "quick": Preset(steps=1700),
-    "full": Preset(steps=5500),
+    "quick": Preset(steps=2200),
+    "full": Preset(steps=7000),
 }

@@ -10,7 +10,10 @@ use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned};
 pub(crate) type Bytes = Arc<dyn AsRef<[u8]> + Send + Sync>;
 
 /// A row of a [`Table`]. Rows are little-endian and need no alignment, so any buffer will do.
-pub(crate) trait Record: FromBytes + IntoBytes + Immutable + KnownLayout + Unaligned {}
+pub(crate) trait Record:
+    FromBytes + IntoBytes + Immutable + KnownLayout + Unaligned
+{
+}
 impl<T: FromBytes + IntoBytes + Immutable + KnownLayout + Unaligned> Record for T {}
 
 /// A slice of records that keeps its bytes alive.

@@ -1,0 +1,178 @@
+//! The commands and their flags.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use reask::{Model, Options, Strategy};
+
+/// Rewords banking and automotive questions, offline.
+#[derive(Parser)]
+#[command(name = "reask", version)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Reword questions
+    #[command(after_help = "Examples:
+  reask paraphrase 'Why was I charged a $3 fee at the ATM?'
+  reask paraphrase -k 3 --protect 'rainy day pot' 'How do I close my rainy day pot?'
+  reask paraphrase --json < questions.txt")]
+    Paraphrase(Paraphrase),
+    /// Describe a model file
+    Inspect {
+        /// The model [default: the built-in one]
+        file: Option<PathBuf>,
+    },
+    /// Measure BLEU, diversity and coverage on clusters of paraphrases
+    Eval {
+        /// A JSON Lines file of clusters, or a folder of them
+        clusters: PathBuf,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        controls: Controls,
+    },
+    /// The steps that training/train.sh runs. Their flags and files may change between releases
+    #[command(subcommand)]
+    Training(TrainingStep),
+}
+
+#[derive(Args)]
+pub struct Paraphrase {
+    /// What to reword [default: each line of standard input]
+    #[arg(value_name = "QUESTION")]
+    pub questions: Vec<OsString>,
+    /// Print one line of JSON for each input
+    #[arg(long)]
+    pub json: bool,
+    /// Show what was tagged, retrieved and rejected, and why
+    #[arg(long)]
+    pub explain: bool,
+    #[command(flatten)]
+    pub controls: Controls,
+}
+
+#[derive(Args)]
+pub struct Controls {
+    /// The most paraphrases for each input, from 1 to 20 [default: 5]
+    #[arg(short, value_name = "N")]
+    k: Option<usize>,
+    /// A model file [default: the built-in one]
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
+    /// Another seed gives other paraphrases
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// A term that must come through unchanged; may be repeated
+    #[arg(long, value_name = "TERM")]
+    protect: Vec<String>,
+    /// How to reword
+    #[arg(long, value_enum, default_value = "both")]
+    strategy: StrategyName,
+    /// Drop outputs that score less, from 0 to 1 [default: 0.75]
+    #[arg(long, value_name = "SCORE")]
+    min_score: Option<f32>,
+    /// From 0 for the safest outputs to 1 for the most varied [default: 0.5]
+    #[arg(long, value_name = "AMOUNT")]
+    variety: Option<f32>,
+    /// Your own template, with _ for each slot: 'could you tell me _ ?'
+    #[arg(long)]
+    template: Option<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum StrategyName {
+    /// Move whole spans into frames
+    Fill,
+    /// Let the neural decoder write
+    Infill,
+    Both,
+}
+
+#[derive(Subcommand)]
+pub enum TrainingStep {
+    /// Tokenize the clusters and mine their templates
+    Prepare {
+        /// The folder to write
+        run: PathBuf,
+        /// The language's folder
+        #[arg(long, default_value = "data/en")]
+        data: PathBuf,
+        /// A folder with banking77/train.csv and clinc150/data_full.json
+        #[arg(long)]
+        public_data: Option<PathBuf>,
+        /// Use only about this many clusters
+        #[arg(long)]
+        sample: Option<usize>,
+        /// How many other sentences must share a template
+        #[arg(long, default_value_t = 20)]
+        min_count: usize,
+        /// A template must hold one of these words; may be repeated [default: no such rule]
+        #[arg(long)]
+        keyword: Vec<String>,
+    },
+    /// Quantise a trained run and write a model file
+    Pack {
+        /// The trained folder
+        run: PathBuf,
+        /// The language's folder
+        #[arg(long, default_value = "data/en")]
+        data: PathBuf,
+        /// The model file to write
+        #[arg(short, long)]
+        output: PathBuf,
+        /// Keep 32-bit weights, to measure what int8 loses
+        #[arg(long)]
+        float: bool,
+    },
+    /// Print candidates for a judge to label
+    Probe {
+        /// A file with one sentence a line
+        questions: PathBuf,
+        #[command(flatten)]
+        controls: Controls,
+    },
+    /// Print what the verifier sees of judged candidates
+    Measure {
+        /// A folder of judged candidates
+        judged: PathBuf,
+        /// The model whose networks measure them
+        #[arg(long)]
+        model: PathBuf,
+    },
+}
+
+impl Controls {
+    pub fn model(&self) -> Result<Model> {
+        open_model(self.model.as_deref())
+    }
+
+    pub fn options(&self) -> Options {
+        let mut options = Options::new().seed(self.seed).strategy(match self.strategy {
+            StrategyName::Fill => Strategy::Fill,
+            StrategyName::Infill => Strategy::Infill,
+            StrategyName::Both => Strategy::Both,
+        });
+        options = self.k.into_iter().fold(options, Options::k);
+        options = self.min_score.into_iter().fold(options, Options::min_score);
+        options = self.variety.into_iter().fold(options, Options::variety);
+        options = self.template.iter().fold(options, Options::template);
+        self.protect.iter().fold(options, Options::protect)
+    }
+}
+
+pub fn open_model(file: Option<&Path>) -> Result<Model> {
+    match file {
+        Some(file) => Ok(Model::open(file)?),
+        #[cfg(feature = "model-en")]
+        None => Ok(Model::english()?),
+        #[cfg(not(feature = "model-en"))]
+        None => anyhow::bail!("this build has no model of its own: name a model file"),
+    }
+}

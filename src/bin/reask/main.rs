@@ -1,0 +1,95 @@
+//! The `reask` command.
+
+mod arguments;
+mod paraphrase;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::Parser;
+use reask::offline::{self, Precision, Preparation};
+
+use arguments::{Arguments, Command, TrainingStep};
+
+/// What clap also exits with.
+const WRONG_USAGE: u8 = 2;
+
+fn main() -> ExitCode {
+    let Err(error) = run(Arguments::parse().command) else { return ExitCode::SUCCESS };
+    let io_error = error.downcast_ref::<io::Error>();
+    if io_error.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    _ = writeln!(io::stderr(), "reask: {error:#}");
+    match error.downcast_ref() {
+        Some(reask::Error::BadK | reask::Error::BadOption(_)) => ExitCode::from(WRONG_USAGE),
+        _ => ExitCode::FAILURE,
+    }
+}
+
+fn run(command: Command) -> Result<()> {
+    let mut out = io::stdout().lock();
+    match command {
+        Command::Paraphrase(arguments) => paraphrase::run(&arguments, out)?,
+        Command::Inspect { file } => {
+            for (name, value) in offline::describe(&arguments::open_model(file.as_deref())?)? {
+                writeln!(out, "{name:<20}{value}")?;
+            }
+        }
+        Command::Eval { clusters, json, controls } => {
+            let evaluation = offline::evaluate(&controls.model()?, &clusters, &controls.options())?;
+            if json {
+                let mut object: serde_json::Map<_, _> = evaluation
+                    .figures
+                    .iter()
+                    .map(|&(name, value)| (name.to_owned(), value.into()))
+                    .collect();
+                object.insert("inputs".to_owned(), evaluation.inputs.into());
+                writeln!(out, "{}", serde_json::Value::from(object))?;
+            } else {
+                writeln!(out, "{:<12}{:>7}", "inputs", evaluation.inputs)?;
+                for (name, value) in evaluation.figures {
+                    writeln!(out, "{name:<12}{value:>7.2}")?;
+                }
+            }
+        }
+        Command::Training(step) => run_training_step(step, out)?,
+    }
+    Ok(())
+}
+
+fn run_training_step(step: TrainingStep, mut out: impl Write) -> Result<()> {
+    match step {
+        TrainingStep::Prepare { run, data, public_data, sample, min_count, keyword } => {
+            let public_data = public_data.as_deref();
+            let summary = offline::prepare(
+                &Preparation { data: &data, public_data, sample, min_count, keywords: &keyword },
+                &run,
+            )?;
+            let offline::CorpusSummary { clusters, sentences, parsed, words, template_share } =
+                summary;
+            writeln!(out, "{clusters} clusters of {sentences} sentences, {parsed} of them parsed")?;
+            writeln!(
+                out,
+                "{words} words; templates cover {:.0}% of tokens",
+                100.0 * template_share
+            )?;
+            Ok(())
+        }
+        TrainingStep::Pack { run, data, output, float } => offline::pack(
+            &data,
+            &run,
+            if float { Precision::Float } else { Precision::Int8 },
+            &output,
+        ),
+        TrainingStep::Probe { questions, controls } => {
+            let questions = std::fs::read_to_string(&questions)
+                .with_context(|| format!("cannot read {}", questions.display()))?;
+            offline::probe(&controls.model()?, &questions, &controls.options(), out)
+        }
+        TrainingStep::Measure { judged, model } => {
+            offline::measure_judged(&reask::Model::open(model)?, &judged, out)
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! `reask paraphrase`: every input gets its answer in turn, whatever is wrong with the others.
+
+use std::io::{self, BufRead, Read, Write};
+
+use anyhow::{Context as _, Result};
+use reask::{Context, Error, MAX_INPUT_BYTES, Paraphrase, Paraphrases, Strategy, TermKind};
+use serde::Serialize;
+
+use crate::arguments;
+
+pub fn run(arguments: &arguments::Paraphrase, mut out: impl Write) -> Result<()> {
+    let mut context = Context::new(&arguments.controls.model()?);
+    let options = arguments.controls.options().explain(arguments.explain);
+    // Options are checked before the text, so this finds wrong usage before any input is read.
+    if let Err(error @ (Error::BadK | Error::BadOption(_))) = context.paraphrase("", &options) {
+        return Err(error.into());
+    }
+    let mut number = 0;
+    let mut answer = |input: &[u8]| {
+        number += 1;
+        let result = context.paraphrase(input, &options);
+        if arguments.json {
+            write_json(&mut out, input, result)
+        } else {
+            write_text(&mut out, number, result)
+        }
+    };
+    if !arguments.questions.is_empty() {
+        return Ok(arguments
+            .questions
+            .iter()
+            .try_for_each(|question| answer(question.as_encoded_bytes()))?);
+    }
+    let (mut stdin, mut line) = (io::stdin().lock(), Vec::new());
+    while read_line(&mut stdin, &mut line).context("cannot read standard input")? {
+        answer(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line))?;
+    }
+    Ok(())
+}
+
+/// Reads no more of a line than it takes to refuse it, so that memory stays bounded.
+fn read_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<bool> {
+    const ROOM: u64 = MAX_INPUT_BYTES as u64 + "\u{feff}\r\n".len() as u64;
+    line.clear();
+    let len = input.take(ROOM).read_until(b'\n', line)?;
+    if line.pop_if(|last| *last == b'\n').is_none() && len as u64 == ROOM {
+        input.skip_until(b'\n')?;
+    }
+    line.pop_if(|last| *last == b'\r');
+    Ok(len > 0)
+}
+
+fn reason(result: &Result<Paraphrases, Error>) -> Option<String> {
+    match result {
+        Ok(outputs) => outputs.reason().map(|reason| reason.to_string()),
+        Err(error) => Some(error.to_string()),
+    }
+}
+
+/// One output a line, with an empty line between inputs. Everything else goes to standard error.
+fn write_text(
+    out: &mut impl Write,
+    number: usize,
+    result: Result<Paraphrases, Error>,
+) -> io::Result<()> {
+    if number > 1 {
+        writeln!(out)?;
+    }
+    if let Some(reason) = reason(&result) {
+        writeln!(io::stderr(), "reask: input {number}: {reason}")?;
+    }
+    let Ok(outputs) = result else { return Ok(()) };
+    write!(io::stderr(), "{}", outputs.explanation())?;
+    outputs.iter().try_for_each(|output| writeln!(out, "{}", output.text()))
+}
+
+#[derive(Serialize)]
+struct Answer<'a> {
+    input: &'a str,
+    outputs: Vec<Output<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    explanation: &'a str,
+}
+
+#[derive(Serialize)]
+struct Output<'a> {
+    text: &'a str,
+    score: f32,
+    template: &'a str,
+    strategy: &'static str,
+    terms: Vec<Term>,
+}
+
+#[derive(Serialize)]
+struct Term {
+    kind: &'static str,
+    input: [usize; 2],
+    output: [usize; 2],
+}
+
+impl<'a> From<&'a Paraphrase> for Output<'a> {
+    fn from(output: &'a Paraphrase) -> Self {
+        let term = |term: &reask::Term| Term {
+            kind: if term.kind == TermKind::Protected { "protected" } else { "topic" },
+            input: [term.input.start, term.input.end],
+            output: [term.output.start, term.output.end],
+        };
+        Self {
+            text: output.text(),
+            score: output.score(),
+            template: output.template(),
+            strategy: match output.strategy() {
+                Strategy::Fill => "fill",
+                Strategy::Infill => "infill",
+                _ => "both",
+            },
+            terms: output.terms().iter().map(term).collect(),
+        }
+    }
+}
+
+fn write_json(
+    out: &mut impl Write,
+    input: &[u8],
+    result: Result<Paraphrases, Error>,
+) -> io::Result<()> {
+    let answer = Answer {
+        input: &String::from_utf8_lossy(input),
+        outputs: result.iter().copied().flatten().map(Output::from).collect(),
+        reason: reason(&result),
+        explanation: result.as_ref().map_or("", Paraphrases::explanation),
+    };
+    writeln!(out, "{}", serde_json::to_string(&answer)?)
+}

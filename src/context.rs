@@ -1,0 +1,115 @@
+//! A request from start to finish.
+
+use std::fmt;
+
+use crate::compose::Composer;
+use crate::explain::Explanation;
+use crate::infill::Outline;
+use crate::limits::{MAX_INPUT_BYTES, MAX_REWORDED_SENTENCES};
+use crate::reword::{Request, Reworder};
+use crate::text::{self, Sentence, Token};
+use crate::{Error, Model, Options, Paraphrases, Reason, linalg};
+
+/// Owns every buffer that a request needs, so that requests allocate nothing.
+///
+/// Make one for each thread that paraphrases. A context may move between threads.
+pub struct Context {
+    model: Model,
+    tokens: Vec<Token>,
+    reworder: Box<Reworder>,
+    composer: Composer,
+    explanation: Explanation,
+}
+
+impl Context {
+    /// A context for `model`, which it keeps alive. This also warms up the calling thread.
+    pub fn new(model: &Model) -> Self {
+        linalg::warm_up();
+        Self {
+            model: model.clone(),
+            tokens: Vec::with_capacity(MAX_INPUT_BYTES),
+            reworder: Box::new(Reworder::new(&model.0)),
+            composer: Composer::new(),
+            explanation: Explanation::default(),
+        }
+    }
+
+    /// Makes the few allocations that the calling thread's first request would otherwise make.
+    /// It matters only on a thread other than the one that made the context.
+    pub fn warm_up(&self) {
+        linalg::warm_up();
+    }
+
+    /// Rewords `text`, which must be UTF-8, in up to `k` ways.
+    ///
+    /// It returns fewer outputs rather than bad ones. Having none is not an error:
+    /// [`Paraphrases::reason`] says why. The same text and options always give the same result.
+    pub fn paraphrase(
+        &mut self,
+        text: impl AsRef<[u8]>,
+        options: &Options,
+    ) -> Result<Paraphrases<'_>, Error> {
+        self.answer(text.as_ref(), options)
+    }
+
+    fn answer(&mut self, bytes: &[u8], options: &Options) -> Result<Paraphrases<'_>, Error> {
+        linalg::warm_up();
+        let model = &*self.model.0;
+        options.check()?;
+        let template = options.template.as_deref();
+        let given =
+            template.map(|template| Outline::given(template, &model.lexicon)).transpose()?;
+        let given = given
+            .as_ref()
+            .zip(template)
+            .map(|((outline, tokens), text)| (outline, Sentence { text, tokens }));
+        if bytes.len() > MAX_INPUT_BYTES {
+            return Err(Error::InputTooLong);
+        }
+        let text = str::from_utf8(bytes)
+            .map_err(|fault| Error::NotUtf8 { offset: fault.valid_up_to() })?;
+        text::analyse(text, &options.protected, &model.lexicon, &mut self.tokens);
+        if self.tokens.is_empty() {
+            return Err(Error::EmptyInput);
+        }
+
+        let explanation = &mut self.explanation;
+        explanation.is_on = options.explain;
+        explanation.text.clear();
+        self.composer.clear();
+        let (mut first_token, mut reworded, mut reason) = (0, 0, None);
+        for tokens in self.tokens.chunk_by(text::same_sentence) {
+            let sentence = Sentence { text, tokens };
+            explanation.line("sentence", format_args!("{}", sentence.bytes()));
+            match self.reworder.read(model, sentence) {
+                Ok(skipped) => {
+                    let candidates =
+                        self.reworder.reword(Request { model, options, given }, text, explanation);
+                    self.composer.offer(first_token + skipped, candidates);
+                    (reworded, reason) = (reworded + 1, Some(Reason::NothingPassed));
+                }
+                Err(why) => {
+                    explanation.line("kept", format_args!("{why}"));
+                    reason =
+                        reason.filter(|&earlier| earlier != Reason::NothingToReword).or(Some(why));
+                }
+            }
+            if reworded == MAX_REWORDED_SENTENCES {
+                break;
+            }
+            first_token += tokens.len();
+        }
+        let outputs = self.composer.compose(Sentence { text, tokens: &self.tokens }, options);
+        Ok(Paraphrases {
+            outputs,
+            reason: reason.filter(|_| outputs.is_empty()),
+            explanation: &explanation.text,
+        })
+    }
+}
+
+impl fmt::Debug for Context {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Context").field("model", &self.model).finish_non_exhaustive()
+    }
+}

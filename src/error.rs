@@ -1,0 +1,60 @@
+//! Why a model could not be opened or a request could not be answered.
+
+use std::io;
+use std::path::PathBuf;
+
+use crate::limits::{MAX_INPUT_BYTES, MAX_K};
+
+/// What went wrong. The errors of a request own no memory, so failing allocates nothing either.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The model file could not be read.
+    #[error("cannot read the model file {}: {cause}", path.display())]
+    #[non_exhaustive]
+    Io {
+        /// The file.
+        path: PathBuf,
+        /// The operating system's reason.
+        cause: io::Error,
+    },
+    /// The bytes are not a model, or are damaged. The text names the fault.
+    #[error("not a usable model: {0}")]
+    BadModel(String),
+    /// The model needs a later release.
+    #[error(
+        "the model has format version {found}, and this release reads up to version {supported}"
+    )]
+    #[non_exhaustive]
+    NewerModel {
+        /// The file's format version.
+        found: u32,
+        /// The newest that this release reads.
+        supported: u32,
+    },
+    /// The input is empty or only white space.
+    #[error("the input is empty")]
+    EmptyInput,
+    /// The input is over [`MAX_INPUT_BYTES`].
+    #[error("the input is over the limit of {MAX_INPUT_BYTES} bytes")]
+    InputTooLong,
+    /// The input is not UTF-8.
+    #[error("the input is not valid UTF-8 at byte {offset}")]
+    #[non_exhaustive]
+    NotUtf8 {
+        /// Where the first bad byte is.
+        offset: usize,
+    },
+    /// `k` is 0 or over [`MAX_K`].
+    #[error("k must be from 1 to {MAX_K}")]
+    BadK,
+    /// Another option is out of range. The text names it.
+    #[error("{0}")]
+    BadOption(&'static str),
+}
+
+impl Error {
+    pub(crate) fn bad_model(fault: impl ToString) -> Self {
+        Self::BadModel(fault.to_string())
+    }
+}

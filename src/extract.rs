@@ -1,0 +1,98 @@
+//! The tagger's reading of a sentence (ETF section 3.1, with syntax added).
+//!
+//! It keeps probabilities as well as the likeliest labels, so that a frame can ask how sure the
+//! tagger is that a span holds together, and the verifier can weigh the answer.
+
+use std::ops::Range;
+
+use crate::limits::MAX_TOKENS;
+use crate::network::{Encoded, Network, Tags, Workspace};
+use crate::text::{Role, Tag, Token};
+
+pub(crate) struct Reading {
+    pub token: Token,
+    pub tag: Tag,
+    pub role: Role,
+    pub head: usize,
+    pub chances: Tags,
+}
+
+impl Reading {
+    pub fn chance_of_tag(&self, tags: &[Tag]) -> f32 {
+        tags.iter().map(|&tag| self.chances.tags[tag as usize]).sum()
+    }
+
+    pub fn chance_of_role(&self, roles: &[Role]) -> f32 {
+        roles.iter().map(|&role| self.chances.roles[role as usize]).sum()
+    }
+
+    pub fn chance_of_head(&self, span: Range<usize>) -> f32 {
+        self.chances.heads[span].iter().sum()
+    }
+}
+
+pub(crate) struct Parse {
+    pub readings: Vec<Reading>,
+}
+
+impl Parse {
+    pub fn new() -> Self {
+        Self { readings: Vec::with_capacity(MAX_TOKENS) }
+    }
+
+    pub fn read(&mut self, network: &Network, encoded: &Encoded, work: &mut Workspace) {
+        let len = encoded.tokens.len();
+        self.readings.clear();
+        self.readings.extend(network.tag(encoded, work).zip(&encoded.tokens).map(
+            |(chances, &token)| Reading {
+                token,
+                tag: Tag::ALL[likeliest(&chances.tags)],
+                role: Role::ALL[likeliest(&chances.roles)],
+                head: likeliest(&chances.heads[..len]),
+                chances,
+            },
+        ));
+    }
+
+    /// The head of a span, and the chance that every other word of the span depends on one in it.
+    pub fn phrase(&self, span: Range<usize>) -> Option<(usize, f32)> {
+        let inward = |at: usize| self[at].chance_of_head(span.clone()) - self[at].chances.heads[at];
+        let words = || span.clone().filter(|&at| !self[at].token.is_mark());
+        let head = words().min_by(|&a, &b| inward(a).total_cmp(&inward(b)))?;
+        Some((head, words().filter(|&at| at != head).map(inward).product()))
+    }
+
+    /// The chance that no word outside a span depends on one in it.
+    pub fn chance_of_whole(&self, span: Range<usize>) -> f32 {
+        let outside =
+            (0..self.readings.len()).filter(|at| !span.contains(at) && !self[*at].token.is_mark());
+        outside.map(|at| 1.0 - self[at].chance_of_head(span.clone())).product()
+    }
+
+    pub fn dependents(&self, head: usize) -> impl Iterator<Item = usize> {
+        (0..self.readings.len()).filter(move |&at| at != head && self[at].head == head)
+    }
+
+    /// From the first to the last word that depends on `head`, directly or not.
+    pub fn extent(&self, head: usize) -> Range<usize> {
+        // The likeliest heads need not form a tree, so the climb is bounded.
+        let descends = |at: &usize| {
+            let mut ancestors = std::iter::successors(Some(*at), |&at| Some(self[at].head));
+            !self[*at].token.is_mark() && ancestors.by_ref().take(MAX_TOKENS).any(|at| at == head)
+        };
+        let mut all = 0..self.readings.len();
+        all.clone().find(descends).unwrap_or(head)..all.rfind(descends).unwrap_or(head) + 1
+    }
+}
+
+impl std::ops::Index<usize> for Parse {
+    type Output = Reading;
+
+    fn index(&self, at: usize) -> &Reading {
+        &self.readings[at]
+    }
+}
+
+fn likeliest(chances: &[f32]) -> usize {
+    (0..chances.len()).max_by(|&a, &b| chances[a].total_cmp(&chances[b])).unwrap_or(0)
+}

@@ -1,2 +1,0 @@
-mod labels;
-pub(crate) use labels::{Role, Tag};

@@ -1,0 +1,90 @@
+//! What the decoder may write next. Words that the guards would reject are never offered, so that
+//! its effort goes to sentences that can pass.
+
+use crate::draft::Piece;
+use crate::model::Parts;
+use crate::network::Lane;
+use crate::text::lexicon::{DEACTIVATE, Traits, Word};
+use crate::text::{Shape, Token};
+
+pub(super) enum Choice {
+    Write(Piece),
+    CloseSlot,
+}
+
+/// An output word that the sentence lacks.
+struct Allowed {
+    word: Word,
+    /// The source tokens that it would stand for, if any. One of them must be unused.
+    replaces: u64,
+}
+
+pub(super) struct Choices {
+    allowed: Vec<Allowed>,
+}
+
+impl Choices {
+    pub fn new(output_words: usize) -> Self {
+        Self { allowed: Vec::with_capacity(output_words) }
+    }
+
+    /// Allows small words, and the inflections and synonyms of the sentence's own.
+    pub fn allow_for(&mut self, model: &Parts, source: &[Token]) {
+        let lexicon = &model.lexicon;
+        let mut kin = heapless::Vec::<(Word, u64), 512>::new();
+        for (at, token) in source.iter().enumerate().filter(|(_, token)| !token.protected) {
+            _ = kin.push((lexicon.stem(token.word), 1 << at));
+            for word in model.synonyms.at(source, at, lexicon).flat_map(|swap| swap.to.words()) {
+                _ = kin.push((lexicon.stem(word), 1 << at));
+            }
+        }
+        let is_negative = source.iter().any(|token| token.traits.contains(Traits::NEGATION));
+        self.allowed.clear();
+        for word in DEACTIVATE + 1..model.network.sizes.output_words as Word {
+            let (traits, stem) = (lexicon.traits(word), lexicon.stem(word));
+            let is_small = traits.intersects(Traits::FUNCTION | Traits::LIGHT)
+                || (is_negative && traits.contains(Traits::NEGATION));
+            let replaces =
+                kin.iter().filter(|(other, _)| *other == stem).fold(0, |set, (_, at)| set | at);
+            let is_name = traits.contains(Traits::PROPER) && !traits.contains(Traits::ACRONYM);
+            let is_kin = replaces != 0 && !is_name && !traits.contains(Traits::FIXED);
+            let is_stop = matches!(lexicon.spelling(word), "." | "?");
+            if (is_small || is_kin) && !is_stop && source.iter().all(|token| token.word != word) {
+                self.allowed.push(Allowed { word, replaces: if is_small { 0 } else { replaces } });
+            }
+        }
+    }
+
+    /// The likeliest choice and its probability. `last` is the slot's last piece, if it has one.
+    pub fn best(
+        &self,
+        lane: &Lane,
+        source: &[Token],
+        last: Option<Piece>,
+        is_full: bool,
+    ) -> Option<(Choice, f32)> {
+        let copy =
+            |at: usize| (Choice::Write(Piece::Copy(at)), lane.chance_of(&source[at], source));
+        if let Some(Piece::Copy(at)) = last
+            && source.get(at + 1).is_some_and(|next| next.joined)
+        {
+            return Some(copy(at + 1));
+        }
+        let close = last.map(|_| (Choice::CloseSlot, lane.chance_of_word(DEACTIVATE)));
+        if is_full {
+            return close;
+        }
+        let may_copy = |&at: &usize| {
+            let (token, is_used) = (&source[at], lane.used() >> at & 1 == 1);
+            !token.joined && token.shape != Shape::Stop && !(token.is_topic() && is_used)
+        };
+        let words = (self.allowed.iter())
+            .filter(|allowed| allowed.replaces == 0 || allowed.replaces & !lane.used() != 0)
+            .map(|allowed| {
+                (Choice::Write(Piece::Word(allowed.word)), lane.chance_of_word(allowed.word))
+            });
+        // The last of equals wins, so going backwards takes the first of two equal source words.
+        let copies = (0..source.len()).rev().filter(may_copy).map(copy);
+        words.chain(copies).chain(close).max_by(|a, b| a.1.total_cmp(&b.1))
+    }
+}

@@ -1,0 +1,168 @@
+//! The decoder writes the slots of templates, all in one batch (ERI section 4.4).
+
+mod choices;
+mod outline;
+
+use fastrand::Rng;
+
+pub(crate) use outline::Outline;
+
+use crate::draft::{Draft, Origin, Piece};
+use crate::model::Parts;
+use crate::network::{Distance, Encoded, EncodedTemplate, Lane, MAX_LANES, Step, Workspace};
+use crate::text::Token;
+use crate::text::lexicon::ACTIVATE;
+use choices::{Choice, Choices};
+
+/// A sentence this unlikely is abandoned, which frees its lane's time.
+const HOPELESS_LOG_CHANCE: f32 = -7.0;
+
+/// One sentence being written.
+struct Attempt {
+    outline: Outline,
+    template: EncodedTemplate,
+    draft: Draft,
+    /// ERI's pointer into the template.
+    cell: usize,
+    /// How many words the open slot has, if one is open: ERI's state `s`.
+    slot_len: Option<usize>,
+    log_chance: f32,
+    is_live: bool,
+}
+
+pub(crate) struct Infiller {
+    attempts: Vec<Attempt>,
+    lanes: Vec<Lane>,
+    choices: Choices,
+    /// The attempts that finished, likeliest first.
+    finished: heapless::Vec<usize, MAX_LANES>,
+}
+
+impl Infiller {
+    pub fn new(model: &Parts) -> Self {
+        let sizes = model.network.sizes;
+        let attempt = |_| Attempt {
+            outline: Outline::default(),
+            template: EncodedTemplate::new(sizes),
+            draft: Draft::default(),
+            cell: 0,
+            slot_len: None,
+            log_chance: 0.0,
+            is_live: false,
+        };
+        Self {
+            attempts: (0..MAX_LANES).map(attempt).collect(),
+            lanes: (0..MAX_LANES).map(|_| Lane::new(sizes)).collect(),
+            choices: Choices::new(sizes.output_words),
+            finished: heapless::Vec::new(),
+        }
+    }
+
+    /// Fills each outline greedily. `spread` scales the latent variable.
+    pub fn infill(
+        &mut self,
+        model: &Parts,
+        source: &Encoded,
+        outlines: impl Iterator<Item = Outline>,
+        spread: f32,
+        rng: &mut Rng,
+        work: &mut Workspace,
+    ) {
+        let network = &model.network;
+        self.choices.allow_for(model, &source.tokens);
+        let mut count = 0;
+        for ((attempt, lane), outline) in
+            self.attempts.iter_mut().zip(&mut self.lanes).zip(outlines)
+        {
+            let distance = if count % 2 == 0 { Distance::Same } else { Distance::OneSwap };
+            network.begin(lane, (&[source], 0), distance, || spread * gaussian(rng), work);
+            network.encode_template(&outline.words(), &mut attempt.template, work);
+            attempt.restart(outline);
+            count += 1;
+        }
+        let (attempts, lanes) = (&mut self.attempts[..count], &mut self.lanes[..count]);
+        while attempts.iter().any(|attempt| attempt.is_live) {
+            for (attempt, lane) in
+                attempts.iter_mut().zip(&mut *lanes).filter(|(attempt, _)| attempt.is_live)
+            {
+                attempt.is_live = attempt.step(model, source, lane, &self.choices).is_some();
+            }
+            network.advance(lanes, &[source], work);
+        }
+        self.finished = (0..count)
+            .filter(|&at| attempts[at].cell == attempts[at].outline.cells.len())
+            .collect();
+        self.finished.sort_unstable_by(|&a, &b| {
+            attempts[b].log_chance.total_cmp(&attempts[a].log_chance).then(a.cmp(&b))
+        });
+    }
+
+    pub fn drafts(&self) -> impl Iterator<Item = &Draft> {
+        self.finished.iter().map(|&at| &self.attempts[at].draft)
+    }
+}
+
+impl Attempt {
+    fn restart(&mut self, outline: Outline) {
+        let frame = crc32fast::hash(outline.label.as_bytes());
+        let origin = Origin { is_infill: true, frame, confidence: 1.0, ..Origin::default() };
+        self.draft = Draft { label: outline.label.clone(), origin, ..Draft::default() };
+        (self.outline, self.cell, self.slot_len) = (outline, 0, None);
+        (self.log_chance, self.is_live) = (0.0, true);
+    }
+
+    /// Feeds the lane its next word. `None` when the sentence is finished or abandoned.
+    fn step(
+        &mut self,
+        model: &Parts,
+        source: &Encoded,
+        lane: &mut Lane,
+        choices: &Choices,
+    ) -> Option<()> {
+        let (cell, cells) = (self.cell, &self.outline.cells);
+        let written: Token;
+        let step = match (self.slot_len, cells.get(cell)?) {
+            (None, (_, token)) if token.word == ACTIVATE => {
+                self.slot_len = Some(0);
+                Step::Activate
+            }
+            (None, (piece, token)) => {
+                self.draft.pieces.push(*piece).ok()?;
+                self.cell += 1;
+                Step::Write(token)
+            }
+            (Some(len), _) => {
+                let is_full = len >= model.network.decoder.slot_cap;
+                let last = self.draft.pieces.last().copied().filter(|_| len > 0);
+                let (choice, chance) = choices.best(lane, &source.tokens, last, is_full)?;
+                self.log_chance += libm::logf(chance);
+                if self.log_chance.is_nan() || self.log_chance < HOPELESS_LOG_CHANCE {
+                    return None;
+                }
+                if let Choice::Write(piece) = choice {
+                    self.draft.pieces.push(piece).ok()?;
+                    self.slot_len = Some(len + 1);
+                    written = match piece {
+                        Piece::Copy(at) | Piece::Given(at) => source.tokens[at],
+                        Piece::Word(word) => Token::of_word(word, &model.lexicon),
+                    };
+                    Step::Write(&written)
+                } else {
+                    (self.cell, self.slot_len) = (cell + 1, None);
+                    Step::Deactivate
+                }
+            }
+        };
+        // After the last slot, the network has nothing left to decide.
+        if cells[self.cell..].iter().any(|(_, token)| token.word == ACTIVATE) {
+            model.network.feed(lane, source, step, (&self.template, cell), self.slot_len.is_some());
+        }
+        Some(())
+    }
+}
+
+/// A standard normal sample, by Box and Muller.
+fn gaussian(rng: &mut Rng) -> f32 {
+    libm::sqrtf(-2.0 * libm::logf(rng.f32().max(1e-6)))
+        * libm::cosf(std::f32::consts::TAU * rng.f32())
+}

@@ -1,0 +1,56 @@
+//! A template made ready for the decoder, whether it is the table's or the caller's.
+
+use crate::Error;
+use crate::draft::{Label, Piece, extend_label};
+use crate::limits::{MAX_TEMPLATE_BYTES, MAX_TEMPLATE_CELLS};
+use crate::model::Parts;
+use crate::model::templates::Template;
+use crate::retrieve;
+use crate::text::lexicon::{ACTIVATE, Lexicon, Word};
+use crate::text::{self, Token, Tokens};
+
+#[derive(Clone, Default)]
+pub(crate) struct Outline {
+    /// What each cell adds to the output, and what the network reads for it: `<A>` for a slot.
+    pub(super) cells: heapless::Vec<(Piece, Token), MAX_TEMPLATE_CELLS>,
+    pub label: Label,
+}
+
+impl Outline {
+    pub fn mined(model: &Parts, template: &Template) -> Self {
+        let mut outline = Self::default();
+        for word in retrieve::words(model.templates.cells(template)) {
+            _ = outline.cells.push((Piece::Word(word), Token::of_word(word, &model.lexicon)));
+            extend_label(
+                &mut outline.label,
+                if word == ACTIVATE { "_" } else { model.lexicon.spelling(word) },
+            );
+        }
+        outline
+    }
+
+    /// Reads a template such as "could you tell me _ ?". Its pieces refer to the tokens returned.
+    pub fn given(template: &str, lexicon: &Lexicon) -> Result<(Self, Tokens), Error> {
+        const TOO_LONG: &str = "the template is over 24 words or 256 bytes long";
+        if template.len() > MAX_TEMPLATE_BYTES {
+            return Err(Error::BadOption(TOO_LONG));
+        }
+        let (mut outline, mut tokens) = (Self::default(), Tokens::new());
+        for token in text::tokenize(template, lexicon) {
+            let is_slot = template[token.span()].bytes().all(|byte| byte == b'_');
+            let token = if is_slot { Token::of_word(ACTIVATE, lexicon) } else { token };
+            let cell = (Piece::Given(tokens.len()), token);
+            outline.cells.push(cell).map_err(|_| Error::BadOption(TOO_LONG))?;
+            _ = tokens.push(token);
+        }
+        if !outline.words().contains(&ACTIVATE) {
+            return Err(Error::BadOption("the template has no slot: mark one with _"));
+        }
+        _ = outline.label.push_str(template.trim());
+        Ok((outline, tokens))
+    }
+
+    pub(super) fn words(&self) -> heapless::Vec<Word, MAX_TEMPLATE_CELLS> {
+        self.cells.iter().map(|(_, token)| token.word).collect()
+    }
+}

@@ -1,0 +1,77 @@
+//! Everything that requests share and none changes.
+
+pub(crate) mod synonyms;
+pub(crate) mod templates;
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::Error;
+use crate::network::{Network, Verifier};
+use crate::store::{self, ModelFile};
+use crate::text::lexicon::Lexicon;
+use synonyms::Synonyms;
+use templates::Templates;
+
+/// A trained model. Open it once: clones are cheap, and any number of threads can share it.
+#[derive(Clone)]
+pub struct Model(pub(crate) Arc<Parts>);
+
+pub(crate) struct Parts {
+    pub file: ModelFile,
+    pub language: String,
+    pub lexicon: Lexicon,
+    pub network: Network,
+    pub verifier: Verifier,
+    pub templates: Templates,
+    pub synonyms: Synonyms,
+}
+
+impl Model {
+    /// The English model that is built into the library.
+    #[cfg(feature = "model-en")]
+    pub fn english() -> Result<Self, Error> {
+        static BYTES: &[u8] = include_bytes!("../../models/en.reask");
+        Self::from_bytes(BYTES)
+    }
+
+    /// Maps a model file into memory.
+    ///
+    /// The file must not be changed while the model is in use. To update it, write a new file and
+    /// rename that over the old one.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        Self::from_bytes(store::map(path).map_err(|cause| Error::Io { path: path.into(), cause })?)
+    }
+
+    /// Reads a model in place from bytes of any alignment, such as a `Vec<u8>` or a `&'static [u8]`.
+    pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Self, Error> {
+        let file = ModelFile::new(Arc::new(bytes))?;
+        let network = Network::load(&file)?;
+        Ok(Self(Arc::new(Parts {
+            language: String::from_utf8_lossy(&file.table("language")?).into_owned(),
+            lexicon: Lexicon::load(&file)?,
+            verifier: Verifier::load(&file)?,
+            templates: Templates::load(&file, network.sizes.template)?,
+            synonyms: Synonyms::load(&file)?,
+            network,
+            file,
+        })))
+    }
+
+    /// The language that the model rewords, such as `en`.
+    pub fn language(&self) -> &str {
+        &self.0.language
+    }
+}
+
+impl fmt::Debug for Model {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Model")
+            .field("language", &self.language())
+            .field("format_version", &self.0.file.version)
+            .field("bytes", &self.0.file.bytes().len())
+            .finish()
+    }
+}

@@ -1,0 +1,52 @@
+//! The small network that turns a candidate's signals into the chance that it is good.
+//!
+//! It is a few thousand weights, so it stays in floating point.
+
+use super::encoder::logistic;
+use super::layers::shape;
+use crate::Error;
+use crate::linalg;
+use crate::store::ModelFile;
+
+/// How many measurements describe a candidate; `verify::signals` makes them.
+pub(crate) const SIGNALS: usize = 56;
+
+/// Frames, added words and the like each have a record of their own, in a hashed table this long.
+pub(crate) const HABITS: usize = 8192;
+
+pub(crate) struct Verifier {
+    hidden: Vec<f32>,
+    hidden_bias: Vec<f32>,
+    output: Vec<f32>,
+    output_bias: f32,
+    habits: Vec<f32>,
+}
+
+impl Verifier {
+    pub fn load(file: &ModelFile) -> Result<Self, Error> {
+        let width = shape(file, "verifier.output")?.iter().product::<usize>();
+        Ok(Self {
+            output: file.floats("verifier.output", width)?,
+            output_bias: file.floats("verifier.output_bias", 1)?[0],
+            hidden: file.floats("verifier.hidden", width * SIGNALS)?,
+            hidden_bias: file.floats("verifier.hidden_bias", width)?,
+            habits: file.floats("verifier.habits", HABITS)?,
+        })
+    }
+
+    /// How much likelier, in log odds, a candidate with this habit is to be good.
+    pub fn habit(&self, hash: u32) -> f32 {
+        self.habits[hash as usize % HABITS]
+    }
+
+    pub fn score(&self, signals: &[f32; SIGNALS], habits: &[u32]) -> f32 {
+        let units = self.hidden.chunks_exact(SIGNALS).zip(&self.hidden_bias).zip(&self.output);
+        let measured: f32 = units
+            .map(|((weights, bias), output)| {
+                (linalg::dot(weights, signals) + bias).max(0.0) * output
+            })
+            .sum();
+        let habitual: f32 = habits.iter().map(|&hash| self.habit(hash)).sum();
+        logistic(self.output_bias + measured + habitual)
+    }
+}

@@ -1,0 +1,59 @@
+//! Describes a model file.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+use safetensors::Dtype;
+
+use crate::model::templates::family;
+use crate::{Model, linalg};
+
+/// Facts about a model, each a name and a value.
+pub fn describe(model: &Model) -> Result<Vec<(String, String)>> {
+    let model = &model.0;
+    let (file, sizes, templates) = (&model.file, model.network.sizes, &model.templates);
+    let (mut weights, mut sections) = (0, BTreeMap::<String, usize>::new());
+    for name in file.names() {
+        let info = file.info(&name)?;
+        let bytes = info.data_offsets.1 - info.data_offsets.0;
+        weights += if info.dtype == Dtype::I8 && name.contains("weight") { bytes } else { 0 };
+        if let Some((section, _)) = name.split_once('.') {
+            *sections.entry(format!("bytes of {section}")).or_default() += bytes;
+        }
+    }
+    let frames =
+        || templates.outputs.iter().filter(|frame| frame.family.get() >= family::FIRST_OF_FRAMES);
+    let checksum = file.bytes().last_chunk().copied().map_or(0, u32::from_le_bytes);
+    let facts = [
+        ("language", model.language.clone()),
+        ("format version", file.version.to_string()),
+        ("checksum", format!("{checksum:08x} (verified)")),
+        ("bytes", file.bytes().len().to_string()),
+        ("int8 weights", weights.to_string()),
+        (
+            "widths",
+            format!(
+                "embedding {}, decoder {}, template {}, latent {}",
+                sizes.embedding, sizes.decoder, sizes.template, sizes.latent
+            ),
+        ),
+        (
+            "words",
+            format!(
+                "{}, of which the decoder can write {}",
+                model.lexicon.entries.len(),
+                sizes.output_words
+            ),
+        ),
+        ("mined templates", templates.outputs_of(family::MINED).len().to_string()),
+        (
+            "frame families",
+            frames().map(|frame| frame.family.get()).collect::<BTreeSet<_>>().len().to_string(),
+        ),
+        ("frames", frames().count().to_string()),
+        ("patterns", templates.patterns.len().to_string()),
+        ("kernel on this CPU", linalg::kernel_name().to_owned()),
+    ];
+    let sections = sections.into_iter().map(|(name, bytes)| (name, bytes.to_string()));
+    Ok(facts.into_iter().map(|(name, value)| (name.to_owned(), value)).chain(sections).collect())
+}

@@ -1,0 +1,90 @@
+//! Opens the container. docs/model-file.md describes the format.
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use memmap2::Mmap;
+use safetensors::tensor::{Metadata, TensorInfo};
+use safetensors::{Dtype, SafeTensors};
+use zerocopy::little_endian::F32;
+
+use super::{Bytes, Record, Table};
+use crate::Error;
+
+pub(crate) const FORMAT_VERSION: u32 = 1;
+
+/// The metadata entry that marks a file as ours and holds its format version.
+pub(crate) const VERSION_KEY: &str = "reask";
+
+/// Named to sort last, so that it is the file's last four bytes: a CRC-32 of all before it.
+pub(crate) const CHECKSUM_TENSOR: &str = "~checksum";
+
+pub(crate) fn map(path: &Path) -> io::Result<Mmap> {
+    let file = File::open(path)?;
+    if file.metadata()?.is_dir() {
+        return Err(io::ErrorKind::IsADirectory.into());
+    }
+    // SAFETY: the map is read-only, and `Model::open` tells its caller not to change the file.
+    unsafe { Mmap::map(&file) }
+}
+
+pub(crate) struct ModelFile {
+    bytes: Bytes,
+    header: Metadata,
+    data_start: usize,
+    pub version: u32,
+}
+
+impl ModelFile {
+    pub fn new(bytes: Bytes) -> Result<Self, Error> {
+        let all = (*bytes).as_ref();
+        let (header_len, header) = SafeTensors::read_metadata(all).map_err(|cause| {
+            Error::bad_model(format_args!("it is cut short, damaged or of another kind ({cause})"))
+        })?;
+        let version = header.metadata().as_ref().and_then(|map| map.get(VERSION_KEY)?.parse().ok());
+        let (Some(version @ 1..), Some(_)) = (version, header.info(CHECKSUM_TENSOR)) else {
+            return Err(Error::bad_model("its header is damaged or is not reask's"));
+        };
+        let intact = all
+            .split_last_chunk()
+            .is_some_and(|(body, sum)| crc32fast::hash(body) == u32::from_le_bytes(*sum));
+        if !intact {
+            return Err(Error::bad_model("it is damaged (the checksum does not match)"));
+        }
+        if version > FORMAT_VERSION {
+            return Err(Error::NewerModel { found: version, supported: FORMAT_VERSION });
+        }
+        Ok(Self { data_start: size_of::<u64>() + header_len, bytes, header, version })
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        (*self.bytes).as_ref()
+    }
+
+    pub fn info(&self, name: &str) -> Result<&TensorInfo, Error> {
+        self.header.info(name).ok_or_else(|| Error::bad_model(format_args!("it lacks {name}")))
+    }
+
+    #[cfg(feature = "offline")]
+    pub fn names(&self) -> Vec<String> {
+        self.header.offset_keys()
+    }
+
+    /// A tensor's bytes as records, whatever its shape.
+    pub fn table<T: Record>(&self, name: &str) -> Result<Table<T>, Error> {
+        let (start, end) = self.info(name)?.data_offsets;
+        Table::new(self.bytes.clone(), self.data_start + start..self.data_start + end)
+            .ok_or_else(|| Error::bad_model(format_args!("{name} ends inside a record")))
+    }
+
+    /// A tensor of `len` finite numbers.
+    pub fn floats(&self, name: &str, len: usize) -> Result<Vec<f32>, Error> {
+        let values: Vec<f32> = self.table::<F32>(name)?.iter().map(|value| value.get()).collect();
+        let is_sound = values.len() == len && values.iter().all(|value| value.is_finite());
+        if self.info(name)?.dtype != Dtype::F32 || !is_sound {
+            return Err(Error::bad_model(format_args!("{name} is not {len} finite numbers")));
+        }
+        Ok(values)
+    }
+}

@@ -1,0 +1,9 @@
+//! The model file as bytes: a checked safetensors container whose arrays are read in place.
+
+mod file;
+mod table;
+
+#[cfg(feature = "offline")]
+pub(crate) use file::{CHECKSUM_TENSOR, VERSION_KEY};
+pub(crate) use file::{FORMAT_VERSION, ModelFile, map};
+pub(crate) use table::{Bytes, Record, Table};

@@ -1,0 +1,163 @@
+//! Turns drafts into candidates, and drops those that lose, add or garble meaning.
+//!
+//! A draft is written out and tokenized afresh, so every check sees the text that the caller
+//! would get. Cheap rules come first (`guards`). What passes them is measured (`signals`,
+//! `likelihood`) and scored by the trained verifier.
+
+mod align;
+mod guards;
+mod likelihood;
+mod signals;
+
+use std::ops::Range;
+
+pub(crate) use guards::{Rejection, differ};
+pub(crate) use signals::Habits;
+
+use crate::cues;
+use crate::draft::{Label, Origin};
+use crate::extract::Parse;
+use crate::limits::MAX_TOKENS;
+use crate::model::Parts;
+use crate::network::{Encoded, SIGNALS, Workspace};
+use crate::render::Text;
+use crate::text::{self, Sentence, Token, Tokens};
+use align::Alignment;
+use guards::Pair;
+use likelihood::RoundTrip;
+use signals::Evidence;
+
+/// A rewording of one sentence.
+#[derive(Clone)]
+pub(crate) struct Candidate {
+    pub text: Text,
+    pub tokens: Tokens,
+    pub label: Label,
+    pub origin: Origin,
+    pub score: f32,
+    /// Whether more than its lead is new.
+    pub is_deep: bool,
+    /// For each protected or topic token of the source, its bytes in `text`.
+    pub terms: [Option<Range<u16>>; MAX_TOKENS],
+}
+
+/// The sentence being reworded.
+#[derive(Clone, Copy)]
+pub(crate) struct Source<'a> {
+    pub text: &'a str,
+    pub encoded: &'a Encoded,
+    pub parse: &'a Parse,
+}
+
+impl<'a> Source<'a> {
+    pub fn sentence(&self) -> Sentence<'a> {
+        Sentence { text: self.text, tokens: &self.encoded.tokens }
+    }
+}
+
+/// A candidate that has not been scored yet.
+pub(crate) struct Proposal {
+    pub candidate: Candidate,
+    alignment: Alignment,
+}
+
+impl Proposal {
+    pub fn new(
+        model: &Parts,
+        source: Source,
+        text: Text,
+        label: Label,
+        origin: Origin,
+    ) -> Result<Self, Rejection> {
+        let mut tokens = Tokens::new();
+        text::tokenize(&text, &model.lexicon)
+            .try_for_each(|token| tokens.push(token))
+            .map_err(|_| Rejection::Unwritable)?;
+        if tokens.is_empty() {
+            return Err(Rejection::Unwritable);
+        }
+        text::protect_sentence(&mut tokens, &text, &model.lexicon);
+        let alignment = Alignment::new(model, &source.encoded.tokens, &tokens);
+        let terms = std::array::from_fn(|at| {
+            let (reading, span) =
+                (source.parse.readings.get(at)?, &alignment.partners[at].as_ref()?.span);
+            let is_term = reading.token.protected
+                || (reading.token.is_topic() && reading.chances.topic > 0.5);
+            is_term.then(|| tokens[span.start].start as u16..tokens[span.end - 1].end as u16)
+        });
+        let is_deep = is_deep(model, &source.encoded.tokens, &tokens, &alignment);
+        Ok(Self {
+            candidate: Candidate { text, tokens, label, origin, score: 0.0, is_deep, terms },
+            alignment,
+        })
+    }
+
+    /// `given` is the caller's own template, and `terms` the caller's protected terms.
+    pub fn guard(
+        &self,
+        model: &Parts,
+        source: Source,
+        given: &[Token],
+        terms: &[String],
+    ) -> Result<(), Rejection> {
+        let output = Sentence { text: &self.candidate.text, tokens: &self.candidate.tokens };
+        let pair =
+            Pair { model, source: source.sentence(), output, alignment: &self.alignment, given };
+        pair.check(terms)?;
+        if self.candidate.origin.is_infill { pair.check_free_wording() } else { Ok(()) }
+    }
+}
+
+/// Whether, leads apart, the output has two new words or its topic words in another order.
+fn is_deep(model: &Parts, source: &[Token], output: &[Token], alignment: &Alignment) -> bool {
+    let is_new = |token: &&Token| {
+        let word = text::unclipped(model.lexicon.spelling(token.word));
+        let is_old = |old: &Token| {
+            old.stem == token.stem || text::unclipped(model.lexicon.spelling(old.word)) == word
+        };
+        !token.is_mark()
+            && !["if", "whether", "do", "does", "did"].contains(&word)
+            && !source.iter().any(is_old)
+    };
+    let places =
+        (0..source.len()).filter(|&at| source[at].is_topic()).filter_map(|at| alignment.place(at));
+    output[cues::lead_len(model, output)..].iter().filter(is_new).count() >= 2
+        || !places.is_sorted()
+}
+
+/// Owns what measuring a candidate needs.
+pub(crate) struct Examiner {
+    encoded: Encoded,
+    parse: Parse,
+    round_trip: RoundTrip,
+}
+
+impl Examiner {
+    pub fn new(model: &Parts, work: &mut Workspace) -> Self {
+        Self {
+            encoded: Encoded::new(model.network.sizes),
+            parse: Parse::new(),
+            round_trip: RoundTrip::new(&model.network, work),
+        }
+    }
+
+    pub fn measure(
+        &mut self,
+        model: &Parts,
+        source: Source,
+        proposal: &Proposal,
+        work: &mut Workspace,
+    ) -> ([f32; SIGNALS], Habits) {
+        model.network.encode(&proposal.candidate.tokens, &mut self.encoded, work);
+        self.parse.read(&model.network, &self.encoded, work);
+        let evidence = Evidence {
+            model,
+            source: (source.encoded, source.parse),
+            output: (&self.encoded, &self.parse),
+            alignment: &proposal.alignment,
+            origin: &proposal.candidate.origin,
+            round_trip: self.round_trip.score(&model.network, source.encoded, &self.encoded, work),
+        };
+        (evidence.signals(), evidence.habits())
+    }
+}
