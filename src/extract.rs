@@ -62,10 +62,10 @@ impl Parse {
         Some((head, words().filter(|&at| at != head).map(inward).product()))
     }
 
-    /// The chance that no word outside a span depends on one in it.
-    pub fn chance_of_whole(&self, span: Range<usize>) -> f32 {
-        let outside =
-            (0..self.readings.len()).filter(|at| !span.contains(at) && !self[*at].token.is_mark());
+    /// The chance that no word outside a span, from position `from` on, depends on one in it.
+    pub fn chance_of_whole(&self, span: Range<usize>, from: usize) -> f32 {
+        let outside = (from..self.readings.len())
+            .filter(|at| !span.contains(at) && !self[*at].token.is_mark());
         outside.map(|at| 1.0 - self[at].chance_of_head(span.clone())).product()
     }
 

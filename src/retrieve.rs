@@ -14,6 +14,12 @@ use crate::text::{Token, Tokens};
 /// Cosines times this are log odds; `RETRIEVAL_SCALE` in the trainer.
 const SCALE: f32 = 12.0;
 
+/// Taken at face value, frequency favours templates that say next to nothing, such as "_ ?".
+const PRIOR_WEIGHT: f32 = 0.7;
+
+/// Each slot after the first is another chance for the template not to fit.
+const SLOT_PENALTY: f32 = 1.0;
+
 /// Templates that open alike give outputs that are alike, so few of them are taken.
 const OPENING_CELLS: usize = 3;
 const PER_OPENING: usize = 2;
@@ -60,8 +66,9 @@ impl Retriever {
     ) -> heapless::Vec<Template, MAX_LANES> {
         let table = &model.templates;
         let (outputs, embeddings) = (&*table.outputs, &*table.embeddings);
-        let score =
-            |row: usize| SCALE * cosine(embeddings, row, &source.joint) + outputs[row].prior.get();
+        let score = |row: usize| {
+            SCALE * cosine(embeddings, row, &source.joint) + PRIOR_WEIGHT * outputs[row].prior.get()
+        };
         let best_first =
             |a: &(f32, usize), b: &(f32, usize)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
         self.ranked.clear();
@@ -70,13 +77,21 @@ impl Retriever {
             self.ranked.select_nth_unstable_by(SHORTLIST, best_first);
             self.ranked.truncate(SHORTLIST);
         }
-        self.ranked.iter_mut().for_each(|(score, _)| *score += noise * gumbel(rng));
+        for (score, row) in &mut self.ranked {
+            let slots = table.cells(&outputs[*row]).filter(|cell| matches!(cell, Cell::Slot(_)));
+            *score += noise * gumbel(rng) - SLOT_PENALTY * slots.count() as f32;
+        }
         self.ranked.sort_unstable_by(best_first);
 
         let kinds = Kinds::of(model, &source.tokens);
         let mut chosen = heapless::Vec::<Template, MAX_LANES>::new();
         for template in self.ranked.iter().map(|&(_, row)| outputs[row]) {
-            let opening = |template| table.cells(template).take(OPENING_CELLS);
+            let opening = |template| {
+                table
+                    .cells(template)
+                    .take(OPENING_CELLS)
+                    .take_while(|cell| matches!(cell, Cell::Word(_)))
+            };
             let alike = chosen.iter().filter(|other| opening(other).eq(opening(&template))).count();
             if alike < PER_OPENING && suits(model, &template, &source.tokens, kinds) {
                 _ = chosen.push(template);

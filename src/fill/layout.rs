@@ -36,15 +36,15 @@ impl Grammar<'_> {
                 _ = layouts.push(Layout { core, rest, placement, confidence });
             }
         };
-        let seams = self.seams(len);
-        if let (Some(&first), Some(&last)) = (seams.first(), seams.last()) {
+        add(0..len, len..len, Placement::Whole, 1.0);
+        if self.seams != 0 {
+            let (first, last) = (self.seams.trailing_zeros() as usize, self.seams.ilog2() as usize);
             let end = self.before_connectives(first);
             add(last..len, 0..last, Placement::KeptBefore, 0.9);
             add(0..end, end..len, Placement::KeptAfter, 0.8);
-            return layouts;
-        }
-        add(0..len, len..len, Placement::Whole, 1.0);
-        if let Some((end, confidence)) = self.opening_adjunct(len) {
+        } else if self.is_connective(0) {
+            add(1..len, 0..1, Placement::KeptBefore, 1.0);
+        } else if let Some((end, confidence)) = self.opening_adjunct(len) {
             let start = end + usize::from(self.parse[end].token.is_pause());
             add(start..len, 0..end, Placement::KeptBefore, confidence);
             add(start..len, 0..end, Placement::MovedToBack, confidence);
@@ -64,8 +64,8 @@ impl Grammar<'_> {
     }
 
     /// Where each main clause after the first begins.
-    fn seams(&self, len: usize) -> heapless::Vec<usize, 8> {
-        let parse = self.parse;
+    pub fn find_seams(&self) -> u64 {
+        let (parse, len) = (self.parse, self.parse.readings.len());
         let has_subject = |verb: usize| {
             parse.dependents(verb).any(|at| {
                 parse[at].role == Role::Subject || (parse[at].tag == Tag::Wh && at < verb)
@@ -93,14 +93,8 @@ impl Grammar<'_> {
             _ => None,
         };
         let after_connectives = |at: usize| (at..len).find(|&at| !self.is_connective(at));
-        let mut seams: heapless::Vec<usize, 8> = (0..len)
-            .filter_map(seam)
-            .filter_map(after_connectives)
-            .filter(|&at| at > 1)
-            .take(8)
-            .collect();
-        seams.sort_unstable();
-        seams
+        let seams = (0..len).filter_map(seam).filter_map(after_connectives);
+        seams.filter(|&at| at > 1 && !parse[at].token.is_mark()).fold(0, |set, at| set | 1 << at)
     }
 
     pub fn is_connective(&self, at: usize) -> bool {
@@ -121,14 +115,22 @@ impl Grammar<'_> {
             _ => return None,
         };
         let governor = &self.parse[reading.head];
-        let on_verb = matches!(governor.role, Role::Root | Role::OpenClause | Role::Clause)
+        let on_verb = matches!(governor.role, Role::Root | Role::OpenClause)
             && !matches!(governor.tag, Tag::Noun | Tag::Plural | Tag::Name | Tag::Adjective);
         let chance =
             cohesion * reading.chance_of_role(&[role]) * reading.chances.heads[reading.head];
         let asks = span.clone().any(|at| self.parse[at].tag == Tag::Wh && at > span.start);
         let says_little = span.len() < 3 && self.parse[span.end - 1].tag == Tag::Pronoun;
-        (on_verb && !asks && !says_little && span.len() > 1)
-            .then(|| chance * self.parse.chance_of_whole(span))
+        // The verb would be left stranded in "With my card, what rewards come?".
+        let has_object = self
+            .parse
+            .dependents(reading.head)
+            .any(|at| self.parse[at].role == Role::Object && at > reading.head);
+        let completes_verb = span.start > 0
+            && ["in", "on", "at", "for", "with"].contains(&opener)
+            && (!has_object || ["put", "place"].contains(&self.word(reading.head)));
+        (on_verb && !completes_verb && !asks && !says_little && span.len() > 1)
+            .then(|| chance * self.parse.chance_of_whole(span, 0))
             .filter(|&chance| chance > 0.4)
     }
 

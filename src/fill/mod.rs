@@ -19,7 +19,7 @@ use crate::model::Parts;
 use crate::model::templates::{Cell, Template, family};
 use crate::network::Encoded;
 use crate::retrieve::{cosine, gumbel};
-use crate::text::{Shape, Tag};
+use crate::text::{Shape, Tag, Token};
 use layout::Layout;
 use matcher::Fillers;
 use slots::Grammar;
@@ -49,6 +49,7 @@ struct Plan {
     frame: Option<Template>,
     lead: Option<Template>,
     substitutions: u16,
+    supplies_article: bool,
 }
 
 pub(crate) struct Planner {
@@ -75,7 +76,7 @@ impl Planner {
         noise: f32,
         rng: &mut Rng,
     ) {
-        let grammar = Grammar { parse, lexicon: &model.lexicon };
+        let grammar = Grammar::new(parse, &model.lexicon);
         let len = source
             .tokens
             .iter()
@@ -95,9 +96,8 @@ impl Planner {
 
     /// The plans as drafts, most promising first.
     pub fn drafts<'a>(&'a self, model: &'a Parts, parse: &'a Parse) -> impl Iterator<Item = Draft> {
-        self.plans.iter().filter_map(move |plan| {
-            self.write(model, Grammar { parse, lexicon: &model.lexicon }, plan)
-        })
+        let grammar = Grammar::new(parse, &model.lexicon);
+        self.plans.iter().filter_map(move |plan| self.write(model, grammar, plan))
     }
 
     /// Keeps the first pattern of each family that fits well, or else the one that fits best.
@@ -163,6 +163,11 @@ impl Planner {
             frames.clone().unwrap_or_default().map(Some).chain(frames.is_none().then_some(None));
         let moves =
             matches!(found.layout.placement, Placement::MovedToFront | Placement::MovedToBack);
+        let is_determiner = |token: &Token| {
+            ["a", "an", "the", "my", "i"].contains(&model.lexicon.spelling(token.word))
+        };
+        let is_headline =
+            source.tokens[0].is_topic() && !source.tokens.iter().take(4).any(is_determiner);
         for row in rows {
             let frame = row.map(|row| table.outputs[row]);
             let is_indirect = frame.is_some_and(|frame| frame.is(Template::INDIRECT));
@@ -179,10 +184,18 @@ impl Planner {
             {
                 let lead =
                     rng.choice(leads.clone()).filter(|_| is_indirect).map(|row| table.outputs[row]);
+                let supplies_article = rng.f32() < if is_headline { 0.85 } else { 0.15 };
                 let is_deep = moves || substitutions != 0 || (frame.is_some() && !is_indirect);
                 let rank = rank + DEPTH_BONUS * f32::from(is_deep) + noise * gumbel(rng);
                 if self.plans.len() < MAX_PLANS && (is_deep || frame.is_some()) {
-                    self.plans.push(Plan { rank, source: nth, frame, lead, substitutions });
+                    self.plans.push(Plan {
+                        rank,
+                        source: nth,
+                        frame,
+                        lead,
+                        substitutions,
+                        supplies_article,
+                    });
                 }
             }
         }
@@ -206,6 +219,7 @@ impl Planner {
         let mut writer = Writer {
             grammar,
             substitutions: chosen.map(|(_, substitution)| substitution).collect(),
+            supplies_article: plan.supplies_article,
             draft: Draft { origin, ..Draft::default() },
         };
 
@@ -257,6 +271,7 @@ fn has_room(model: &Parts, frame: &Template, placement: Placement) -> bool {
     match placement {
         Placement::Whole => true,
         Placement::MovedToFront => !has(",") && has("?") && !has("you"),
+        Placement::KeptBefore => !has(",") && !frame.is(Template::OPENING),
         _ => !has(","),
     }
 }

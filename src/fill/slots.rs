@@ -40,9 +40,16 @@ pub(super) enum Auxiliary {
 pub(super) struct Grammar<'a> {
     pub parse: &'a Parse,
     pub lexicon: &'a Lexicon,
+    /// A bit for each token that begins another main clause. No slot may reach across one.
+    pub seams: u64,
 }
 
 impl<'a> Grammar<'a> {
+    pub fn new(parse: &'a Parse, lexicon: &'a Lexicon) -> Self {
+        let grammar = Self { parse, lexicon, seams: 0 };
+        Self { seams: grammar.find_seams(), ..grammar }
+    }
+
     /// A word's spelling in lower case, with a clitic written in full.
     pub fn word(&self, at: usize) -> &'a str {
         let spelling = self.lexicon.spelling(self.parse[at].token.word);
@@ -96,6 +103,7 @@ impl<'a> Grammar<'a> {
         let (first, last) = (&parse[span.start], &parse[span.end - 1]);
         let cuts_term = parse.readings.get(span.end).is_some_and(|next| next.token.joined);
         if cuts_term
+            || (span.start + 1..span.end).any(|at| self.seams >> at & 1 == 1)
             || first.token.joined
             || first.token.is_mark()
             || last.token.is_mark()
@@ -110,10 +118,11 @@ impl<'a> Grammar<'a> {
             SlotType::NounPhrase | SlotType::Subject | SlotType::Nominal => {
                 self.noun_phrase(span.clone(), slot.kind)?
             }
-            SlotType::VerbPhrase => cohesion * self.verb(span.start, head, slot.form)?,
+            SlotType::VerbPhrase => cohesion * self.verb_phrase(span.clone(), head, slot.form)?,
             SlotType::OwnVerbPhrase => {
                 span.clone().find(|&at| ["me", "my", "i"].contains(&self.word(at)))?;
-                cohesion * self.verb(span.start, head, slot.form)?
+                let is_order = self.auxiliary(self.first_verb(span.clone())?).is_none();
+                cohesion * self.verb_phrase(span.clone(), head, slot.form).filter(|_| is_order)?
             }
             SlotType::Verb => self.lone_verb(span.clone(), slot.form)?,
             SlotType::Predicate => cohesion * self.predicate(span.clone(), head)?,
@@ -179,7 +188,20 @@ impl<'a> Grammar<'a> {
             }
             _ => self.parse[head].chance_of_tag(NOUNS),
         };
-        (is_noun > 0.05).then(|| is_noun * cohesion * self.parse.chance_of_whole(span))
+        // A nominal leaves its determiner to the pattern.
+        let from = if kind == SlotType::Nominal { span.start } else { 0 };
+        (is_noun > 0.05).then(|| is_noun * cohesion * self.parse.chance_of_whole(span, from))
+    }
+
+    fn verb_phrase(&self, span: Range<usize>, head: usize, form: SlotForm) -> Option<f32> {
+        Some(self.verb(span.start, head, form)? * self.chance_of_no_subject(span, head))
+    }
+
+    fn chance_of_no_subject(&self, span: Range<usize>, head: usize) -> f32 {
+        let is_subject = |at: usize| {
+            self.parse[at].chance_of_role(&[Role::Subject]) * self.parse[at].chances.heads[head]
+        };
+        span.filter(|&at| at != head).map(|at| 1.0 - is_subject(at)).product()
     }
 
     /// The verb at `head`, in the given form, with only adverbs between `start` and it.
@@ -229,13 +251,7 @@ impl<'a> Grammar<'a> {
         let finite = self
             .first_verb(span.clone())
             .filter(|&at| at == head || self.parse[at].head == head)?;
-        let subjects = span.filter(|&at| at != head).map(|at| {
-            self.parse[at].chance_of_role(&[Role::Subject]) * self.parse[at].chances.heads[head]
-        });
-        Some(
-            self.parse[finite].chance_of_tag(FINITE)
-                * subjects.map(|chance| 1.0 - chance).product::<f32>(),
-        )
+        Some(self.parse[finite].chance_of_tag(FINITE) * self.chance_of_no_subject(span, head))
     }
 
     fn wh_phrase(&self, span: Range<usize>) -> Option<f32> {
@@ -258,7 +274,7 @@ impl<'a> Grammar<'a> {
         };
         let words =
             self.parse.readings[span.clone()].iter().filter(|reading| !reading.token.is_mark());
-        Some(words.map(chance).product::<f32>() * self.parse.chance_of_whole(span))
+        Some(words.map(chance).product::<f32>() * self.parse.chance_of_whole(span, 0))
     }
 
     /// Tries every end for the subject.
@@ -285,11 +301,12 @@ impl<'a> Grammar<'a> {
                 None => self.parse[finite].chance_of_tag(FINITE),
             };
             let is_subject = self.parse[noun].chance_of_role(&[Role::Subject, Role::Predicate])
-                * self.parse[noun].chances.heads[head];
+                * (self.parse[noun].chance_of_head(span.clone())
+                    - self.parse[noun].chance_of_head(subject.clone()));
             let is_phrase = match self.parse[noun].tag {
                 Tag::Ing => {
                     self.parse.phrase(subject.clone())?.1
-                        * self.parse.chance_of_whole(subject.clone())
+                        * self.parse.chance_of_whole(subject.clone(), 0)
                 }
                 _ => self.noun_phrase(subject.clone(), SlotType::Subject)?,
             };

@@ -8,12 +8,20 @@ use crate::draft::{Draft, Piece, extend_label};
 use crate::model::synonyms::Swap;
 use crate::model::templates::{Slot, SlotForm, SlotType};
 use crate::text::lexicon::{Form, UNKNOWN, Word};
-use crate::text::{Role, Tag};
+use crate::text::{Role, Shape, Tag};
+
+/// Verbs that sound wrong with -ing.
+const STATES: [&str; 18] = [
+    "have", "know", "want", "need", "think", "believe", "seem", "like", "mean", "include", "cost",
+    "afford", "prefer", "owe", "belong", "stop", "keep", "hear",
+];
 
 /// Every method returns `None` when English, or the room in a draft, does not allow it.
 pub(super) struct Writer<'a> {
     pub grammar: Grammar<'a>,
     pub substitutions: heapless::Vec<&'a Substitution, 16>,
+    /// Whether to put back the article that a headline leaves out.
+    pub supplies_article: bool,
     pub draft: Draft,
 }
 
@@ -44,6 +52,9 @@ impl Writer<'_> {
         if !span.is_empty() {
             extend_label(&mut self.draft.label, "_");
         }
+        if slot.kind == SlotType::NounPhrase {
+            return self.noun_phrase(span);
+        }
         if let Some(clause) = &filler.clause {
             return self.clause(clause, span, slot.form == SlotForm::Inverted);
         }
@@ -59,7 +70,33 @@ impl Writer<'_> {
             _ => Form::Base,
         };
         let verb = self.grammar.first_verb(span.clone())?;
+        let (lexicon, reading) = (self.grammar.lexicon, &self.grammar.parse[verb]);
+        let lemma = lexicon.spelling(lexicon.stem(reading.token.word));
+        let resists = lemma == "be"
+            || reading.role == Role::Auxiliary
+            || (form == Form::Ing && STATES.contains(&lemma));
+        if resists && form_of(reading.tag) != Some(form) {
+            return None;
+        }
         self.copy(span, Some((verb, form)))
+    }
+
+    fn noun_phrase(&mut self, span: Range<usize>) -> Option<()> {
+        let parse = self.grammar.parse;
+        let head = &parse[parse.phrase(span.clone())?.0];
+        let is_determined = span
+            .clone()
+            .take_while(|&at| parse[at].tag != Tag::Preposition)
+            .any(|at| parse[at].role == Role::Determiner);
+        let is_vehicle = parse[span.start].token.shape == Shape::Number
+            && span.len() > 1
+            && parse[span.start + 1].token.shape == Shape::Name;
+        let is_thing =
+            head.tag == Tag::Noun && head.token.is_topic() && !parse[span.start].token.protected;
+        if self.supplies_article && !is_determined && (is_vehicle || is_thing) {
+            self.push(Piece::Word(self.find(if is_vehicle { "my" } else { "the" })?))?;
+        }
+        self.copy(span, None)
     }
 
     fn agreeing(&self, form: SlotForm, phrase: &Filler) -> Option<&'static str> {
@@ -68,7 +105,6 @@ impl Writer<'_> {
             SlotForm::Was => ["was", "was", "were"],
             SlotForm::Does => ["do", "does", "do"],
             SlotForm::Has => ["have", "has", "have"],
-            SlotForm::It => ["me", "it", "them"],
             _ => return None,
         };
         Some(match phrase {
@@ -84,11 +120,13 @@ impl Writer<'_> {
         let (grammar, rest) = (self.grammar, subject.end..span.end);
         let is_inverted = finite < subject.start;
         if is_inverted == invert {
-            return self.copy(span, None);
+            self.copy(span.start..subject.start, None)?;
+            self.noun_phrase(subject)?;
+            return self.copy(rest, None);
         }
         if invert && auxiliary.is_some() {
             self.copy(finite..finite + 1, None)?;
-            self.copy(subject, None)?;
+            self.noun_phrase(subject)?;
             self.copy(rest.start..finite, None)?;
             return self.copy(finite + 1..rest.end, None);
         }
@@ -99,10 +137,10 @@ impl Writer<'_> {
                 _ => "do",
             };
             self.push(Piece::Word(self.find(support)?))?;
-            self.copy(subject, None)?;
+            self.noun_phrase(subject)?;
             return self.copy(rest, Some((finite, Form::Base)));
         }
-        self.copy(subject.clone(), None)?;
+        self.noun_phrase(subject.clone())?;
         let is_negated = rest.clone().next().is_some_and(|at| grammar.word(at) == "not");
         let tense = match grammar.word(finite) {
             "aren't" if grammar.word(subject.start) == "i" => return None,

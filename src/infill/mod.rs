@@ -74,7 +74,7 @@ impl Infiller {
         for ((attempt, lane), outline) in
             self.attempts.iter_mut().zip(&mut self.lanes).zip(outlines)
         {
-            let distance = if count % 2 == 0 { Distance::Same } else { Distance::OneSwap };
+            let distance = if count % 4 == 1 { Distance::OneSwap } else { Distance::Same };
             network.begin(lane, (&[source], 0), distance, || spread * gaussian(rng), work);
             network.encode_template(&outline.words(), &mut attempt.template, work);
             attempt.restart(outline);

@@ -84,7 +84,6 @@ coded! {
         Was: "was",
         Does: "does",
         Has: "has",
-        It: "it",
     }
 }
 
@@ -158,6 +157,9 @@ impl Template {
     pub const INDIRECT: u8 = 1;
     /// When this pattern matches, later families are not tried.
     pub const FINAL: u8 = 2;
+
+    /// This frame can only open a sentence.
+    pub const OPENING: u8 = 4;
 
     pub fn is(&self, flag: u8) -> bool {
         self.flags & flag != 0

@@ -66,15 +66,15 @@ impl Frames {
             let (usage, text) =
                 line.split_once(' ').context("a line needs a sign and a template")?;
             ensure!(["<", "=", ">"].contains(&usage), "{line:?} does not begin with <, = or >");
-            let indirect = text.strip_prefix("~ ");
+            let sign = |sign, flag| if text.starts_with(sign) { flag } else { 0 };
+            let is_final = u8::from(section.heading.ends_with('!')) * Template::FINAL;
             let template = Template {
                 family: number.into(),
-                flags: (u8::from(indirect.is_some()) * Template::INDIRECT)
-                    | (u8::from(section.heading.ends_with('!')) * Template::FINAL),
+                flags: sign('~', Template::INDIRECT) | sign('^', Template::OPENING) | is_final,
                 line: crc32fast::hash(text.as_bytes()).into(),
                 ..Template::default()
             };
-            for variant in self.variants(indirect.unwrap_or(text))? {
+            for variant in self.variants(text.trim_start_matches(['~', '^']))? {
                 let mut compile = |is_pattern| {
                     let cells = cells(
                         &variant,
@@ -132,7 +132,7 @@ impl Frames {
 }
 
 /// A pattern has its clitics in full, so that "what's" and "what is" match alike. The pattern of a
-/// family of frames also loses its stop, as people often leave that out.
+/// family of frames also loses its stop, as people often leave that out. An 's by itself is possessive.
 fn cells(
     text: &str,
     drop_stop: bool,
@@ -147,7 +147,7 @@ fn cells(
             ensure!(!is_pattern || !slot.form.is_agreement(), "a pattern must spell out {word}");
             cells.push(Cell::Slot(slot));
         } else if let Some((host, clitic)) = split_clitic(word) {
-            let clitic = if is_pattern { unclipped(clitic) } else { clitic };
+            let clitic = if is_pattern && !host.is_empty() { unclipped(clitic) } else { clitic };
             for word in [host, clitic].into_iter().filter(|word| !word.is_empty()) {
                 cells.push(Cell::Word(lexicon.add(word)?));
             }

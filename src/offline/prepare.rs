@@ -11,6 +11,7 @@ use zerocopy::IntoBytes;
 use super::clusters::{Cluster, Split, read_clusters};
 use super::lexicon::{LexiconBuilder, Usage};
 use super::mine::{CONTENT, Rules, mine};
+use super::sections::read_text;
 use super::syntax::{Label, Parses};
 use crate::limits::MAX_SENTENCE_TOKENS;
 use crate::text::lexicon::{Lexicon, UNKNOWN};
@@ -66,7 +67,12 @@ pub fn prepare(settings: &Preparation, run: &Path) -> Result<CorpusSummary> {
         let stride = (clusters.len() / sample.max(1)).max(1);
         clusters = clusters.into_iter().step_by(stride).collect();
     }
-    let vocabulary = vocabulary(&clusters, &LexiconBuilder::new(settings.data, &[])?.finish());
+    // A run keeps its vocabulary, so that it can be resumed after clusters have been added.
+    let vocabulary_file = run.join("vocabulary.json");
+    let vocabulary = match vocabulary_file.exists() {
+        true => serde_json::from_str(&read_text(&vocabulary_file)?)?,
+        false => vocabulary(&clusters, &LexiconBuilder::new(settings.data, &[])?.finish()),
+    };
     let lexicon = LexiconBuilder::new(settings.data, &vocabulary)?.finish();
     let embedded = vocabulary.len() + LexiconBuilder::MARKERS.len();
     let parses = Parses::read(&settings.data.join("syntax.tsv"))?;
@@ -112,7 +118,7 @@ pub fn prepare(settings: &Preparation, run: &Path) -> Result<CorpusSummary> {
         sizes.map(|(name, size)| (name.to_owned(), size.to_string())).into();
     metadata.insert("columns".to_owned(), COLUMNS.to_owned());
     std::fs::create_dir_all(run)?;
-    std::fs::write(run.join("vocabulary.json"), serde_json::to_vec(&vocabulary)?)?;
+    std::fs::write(vocabulary_file, serde_json::to_vec(&vocabulary)?)?;
     safetensors::serialize_to_file(tensors, Some(metadata), &run.join("corpus.safetensors"))?;
 
     let template_words = templates.iter().flatten().filter(|&&word| word).count();

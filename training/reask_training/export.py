@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from .batches import pad
 from .corpus import Column
-from .network import Network
+from .network import Network, Tags
 from .presets import Preset
 from .templates import Template
 
@@ -35,7 +35,7 @@ class SourceGraph(Graph):
         states, mean = self.network.encode(tokens)
         tags = self.network.tagger(states, tokens[..., Column.KEY] != 0)
         memory = self.network.decoder.memory(states)
-        return memory, mean, self.network.joint(mean), tags.tags, tags.roles, tags.heads
+        return memory, mean, self.network.joint(mean), *tags
 
 
 class TemplateGraph(Graph):
@@ -78,7 +78,7 @@ def export_onnx(network: Network, preset: Preset, run: Path) -> None:
     with torch.no_grad():
         memory, mean, *_ = source(tokens)
         cells, _ = template(words)
-    source_outputs = ["memory", "mean", "joint", "tags", "roles", "heads"]
+    source_outputs = ["memory", "mean", "joint", *Tags._fields]
     export("source", source, {"tokens": tokens}, source_outputs)
     export("template", template, {"words": words}, ["cells", "joint"])
     decoder_inputs = {

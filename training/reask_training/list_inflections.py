@@ -7,7 +7,7 @@ import argparse
 import re
 from pathlib import Path
 
-import spacy
+from huggingface_hub import hf_hub_download
 from lemminflect import getAllInflections, getAllLemmas
 
 FORMS = {
@@ -19,20 +19,17 @@ FORMS = {
 MODALS = {"can", "will", "may", "shall", "must", "ought"}
 
 
-def everyday_words(count: int) -> set[str]:
-    """spaCy lists the keys of its word vectors most frequent first."""
-    vocab = spacy.load("en_core_web_md").vocab
-    words = (vocab.strings[key] for key in list(vocab.vectors.key2row)[:count])
-    return {word for word in words if word.islower()}
+def everyday_words() -> set[str]:
+    """BERT's vocabulary is, near enough, the 20,000 commonest words of written English."""
+    vocabulary = Path(hf_hub_download("google-bert/bert-base-uncased", "vocab.txt"))
+    return {word for word in vocabulary.read_text(encoding="utf-8").split() if word.isalpha()}
 
 
 def row(lemma: str, part: str) -> str | None:
     forms = getAllInflections(lemma, upos=part)
     if "VBD" in forms:
         forms.setdefault("VBN", forms["VBD"])
-    cells = [
-        "/".join(form for form in forms.get(tag, ()) if form.isalpha()) for tag in FORMS[part]
-    ]
+    cells = ["/".join(form for form in forms.get(tag, ()) if form.isalpha()) for tag in FORMS[part]]
     # Modals have no third person, and "could" must not count as a form of "can".
     if not cells[0] or (part == "VERB" and lemma in MODALS):
         return None
@@ -42,10 +39,9 @@ def row(lemma: str, part: str) -> str | None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("data/en"))
-    parser.add_argument("--everyday", type=int, default=30_000)
     args = parser.parse_args()
 
-    words = everyday_words(args.everyday)
+    words = everyday_words()
     for path in (args.data / "clusters").glob("*.jsonl"):
         words.update(re.findall(r"\b[a-z]+\b", path.read_text(encoding="utf-8")))
     rows = {

@@ -41,7 +41,9 @@ class BiGru(nn.Module):
 
         position = torch.ones_like(present, dtype=torch.long).cumsum(1) - 1
         mirror = torch.where(present, present.long().sum(1, keepdim=True) - 1 - position, position)
-        return torch.cat([self.forwards(inputs)[0], reverse(self.backwards(reverse(inputs))[0])], -1)
+        return torch.cat(
+            [self.forwards(inputs)[0], reverse(self.backwards(reverse(inputs))[0])], -1
+        )
 
 
 class SourceEncoder(nn.Module):
@@ -149,7 +151,9 @@ class Decoder(nn.Module):
         follows = nn.functional.pad(just_written[..., :-1], (1, 0))
         # The nth "card" of the source is used up when the output has n of them.
         position = torch.ones_like(source_key).cumsum(2)
-        earlier_twin = (source_stem == source_stem.transpose(1, 2)) & (position <= position.transpose(1, 2))
+        earlier_twin = (source_stem == source_stem.transpose(1, 2)) & (
+            position <= position.transpose(1, 2)
+        )
         nth = earlier_twin.float().sum(2).unsqueeze(1)
         used = ((steps[..., 2:3] == source_stem).float().cumsum(1) >= nth).float()
 

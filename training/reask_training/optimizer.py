@@ -29,7 +29,9 @@ class Optimizer:
         self.matrices = [p for layer in layers for p in layer.parameters() if p.ndim == 2]
         self.velocities = [torch.zeros_like(matrix) for matrix in self.matrices]
         others = [p for p in network.parameters() if all(p is not m for m in self.matrices)]
-        self.adam = torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=self.DECAY, fused=True)
+        self.adam = torch.optim.AdamW(
+            others, betas=(0.9, 0.98), weight_decay=self.DECAY, fused=True
+        )
 
     @torch.no_grad()
     def step(self, pace: float) -> None:

@@ -33,7 +33,9 @@ def evaluate(network: Network, batches: list[Batch]) -> dict[str, float]:
     network.eval()
     results = [losses.measure(network, batch) for batch in batches]
     network.train()
-    return {name: round(sum(float(r[name]) for r in results) / len(results), 4) for name in results[0]}
+    return {
+        name: round(sum(float(r[name]) for r in results) / len(results), 4) for name in results[0]
+    }
 
 
 def train(run: Path, preset: Preset, seed: int, device: torch.device, stop_at: int) -> None:

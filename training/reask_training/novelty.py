@@ -1,0 +1,75 @@
+"""Whether an output is new and whether it is deep, worked out apart from the library's own view."""
+
+import difflib
+import re
+from pathlib import Path
+
+CONTRACTIONS = {
+    r"\bcan'?t\b|\bcannot\b": "can not",
+    r"\bwon'?t\b": "will not",
+    r"n't\b": " not",
+    r"\b(do|does|did|is|was|has|have)nt\b": r"\1 not",
+    r"\b(what|where|how|who|when|why|it|that|there|here)'?s\b": r"\1 is",
+    r"\bi'?m\b": "i am",
+    r"'re\b": " are",
+    r"'ve\b": " have",
+    r"'ll\b": " will",
+    r"'d\b": " would",
+}
+COURTESIES = re.compile(r"\b(please|kindly|hi there|hi|hello|hey|thanks|thank you)\b")
+
+# Drawn widely, so that no wrapper round an unchanged sentence can count as depth.
+LEAD_INS = re.compile(
+    r"""\b(
+      ((can|could|would|will)\ you\ )?
+        (tell\ me|let\ me\ know|explain|confirm|check(?=\ if|\ whether)|help\ me\ understand)
+    | (what\ )?i\ (would\ like|want|need|am\ trying)\ to\ (know|find\ out)(\ is)?
+    | i\ (am\ wondering|was\ wondering|wonder|am\ curious|have\ noticed|wanted\ to\ let\ you\ know)
+    | (the|my)\ (problem|issue|situation|question)\ is | it\ (seems|appears|looks\ like|turns\ out)
+    | is\ it\ (true|the\ case) | just\ so\ you\ know | do\ you\ know | any\ idea | by\ any\ chance
+    | if | whether
+    )(\ that)?\b""",
+    re.VERBOSE,
+)
+
+
+def plain(text: str) -> str:
+    text = text.lower().replace("’", "'")
+    for contraction, full in CONTRACTIONS.items():
+        text = re.sub(contraction, full, text)
+    return " ".join(re.findall(r"\w+", COURTESIES.sub("", text)))
+
+
+class Novelty:
+    def __init__(self, data: Path) -> None:
+        self.lemmas = {"am": "be", "are": "be"}
+        for line in (data / "inflections.tsv").read_text(encoding="utf-8").splitlines():
+            part, lemma, *forms = re.split(r"[\t/]", line)
+            if part in ("noun", "verb"):
+                self.lemmas.update((form, lemma) for form in forms if form != lemma)
+        classes = (data / "words.txt").read_text(encoding="utf-8")
+        self.small_words = set(classes.split("[function]\n")[1].split("\n\n")[0].split())
+
+    def is_new(self, original: str, output: str) -> bool:
+        """More than case, punctuation, a courtesy or one small word."""
+        one, other = plain(original).split(), plain(output).split()
+        opcodes = difflib.SequenceMatcher(None, one, other, autojunk=False).get_opcodes()
+        edits = [(one[a:b], other[c:d]) for kind, a, b, c, d in opcodes if kind != "equal"]
+        words = {word for lost, added in edits for word in lost + added}
+        size = sum(max(len(lost), len(added)) for lost, added in edits)
+        return size > 1 or not words <= self.small_words
+
+    def is_deep(self, original: str, output: str) -> bool:
+        """Lead-ins apart, two words that the original lacks, or content words in another order."""
+        one, other = self.stems(original), self.stems(output)
+        shared = (set(one) & set(other)) - self.small_words - {"not"}
+
+        def order(words: list[str]) -> list[str]:
+            return list(dict.fromkeys(word for word in words if word in shared))
+
+        lacking = set(other) - {self.lemmas.get(word, word) for word in plain(original).split()}
+        return len(lacking) >= 2 or order(one) != order(other)
+
+    def stems(self, text: str) -> list[str]:
+        stems = (self.lemmas.get(word, word) for word in LEAD_INS.sub("", plain(text)).split())
+        return [stem for stem in stems if stem != "do"]

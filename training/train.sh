@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# From clusters to a model file. Run it again after an interruption, and it carries on.
+#
+#   training/train.sh RUN [PRESET] [flags of `reask training prepare`]
+#
+# RUN is a folder to work in; the model is RUN/model.reask. PRESET is full, quick or tiny.
+# Set PYTHON or REASK to use an interpreter or a binary that you already have.
+set -euo pipefail
+
+run=${1:?usage: training/train.sh RUN [PRESET] [flags of \`reask training prepare\`]}
+preset=${2:-full}
+shift $(($# < 2 ? $# : 2))
+root=$(cd "$(dirname "$0")/.." && pwd)
+data=$root/data/en
+
+if [ -z "${PYTHON:-}" ]; then
+    python3 -m venv "$root/training/.venv"
+    PYTHON=$root/training/.venv/bin/python
+    "$PYTHON" -m pip install --quiet --editable "$root/training"
+fi
+if [ -z "${REASK:-}" ]; then
+    cargo build --release --manifest-path "$root/Cargo.toml" --target-dir "$root/target"
+    REASK=$root/target/release/reask
+fi
+export PYTHONPATH=$root/training
+
+"$REASK" training prepare "$run" --data "$data" "$@"
+"$PYTHON" -m reask_training.train "$run" --preset "$preset"
+# The verifier is fitted to what this network sees of the judged outputs, so the model is packed twice.
+"$REASK" training pack "$run" --data "$data" --output "$run/model.reask"
+"$REASK" training measure "$data/judged" --model "$run/model.reask" >"$run/signals.jsonl"
+"$PYTHON" -m reask_training.fit_verifier "$run"
+"$REASK" training pack "$run" --data "$data" --output "$run/model.reask"
+echo "wrote $run/model.reask"
