@@ -30,8 +30,8 @@ pub(crate) struct Composer {
 
 impl Composer {
     pub fn new() -> Self {
-        // At worst every byte is a token, and a space is added after each sentence. The operating
-        // system backs only the pages that get used.
+        // At worst every byte is a token, and a space or NUL is added after each sentence. The
+        // operating system backs only the pages that get used.
         let output = |_| Paraphrase {
             text: String::with_capacity(
                 2 * MAX_INPUT_BYTES + MAX_REWORDED_SENTENCES * MAX_REWORDING_BYTES,
@@ -160,6 +160,8 @@ fn write<'a>(
         }
         first += tokens.len();
     }
+    output.text.push('\0');
+    output.template.push('\0');
 }
 
 /// Returns where `addition` begins.

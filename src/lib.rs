@@ -28,6 +28,7 @@
 // The interface.
 mod context;
 mod error;
+mod ffi;
 mod limits;
 mod options;
 mod output;

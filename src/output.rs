@@ -53,8 +53,9 @@ pub struct Term {
 }
 
 /// One rewording of the whole input.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Paraphrase {
+    // Both strings end in a NUL, so that C can read them in place.
     pub(crate) text: String,
     pub(crate) template: String,
     pub(crate) score: f32,
@@ -65,7 +66,7 @@ pub struct Paraphrase {
 impl Paraphrase {
     /// The reworded text.
     pub fn text(&self) -> &str {
-        &self.text
+        without_nul(&self.text)
     }
 
     /// The chance that it is fluent and means the same as the input, from 0 to 1.
@@ -75,7 +76,7 @@ impl Paraphrase {
 
     /// The template that shaped it, with `_` for each slot or kept sentence.
     pub fn template(&self) -> &str {
-        &self.template
+        without_nul(&self.template)
     }
 
     /// How it was made.
@@ -86,6 +87,22 @@ impl Paraphrase {
     /// Its protected and topic terms, in the order of the input.
     pub fn terms(&self) -> &[Term] {
         &self.terms
+    }
+}
+
+fn without_nul(text: &str) -> &str {
+    text.strip_suffix('\0').unwrap_or(text)
+}
+
+impl fmt::Debug for Paraphrase {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Paraphrase")
+            .field("text", &self.text())
+            .field("template", &self.template())
+            .field("score", &self.score)
+            .field("strategy", &self.strategy)
+            .field("terms", &self.terms)
+            .finish()
     }
 }
 

@@ -4,6 +4,7 @@ pub(crate) mod synonyms;
 pub(crate) mod templates;
 
 use std::fmt;
+use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -43,6 +44,16 @@ impl Model {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         Self::from_bytes(store::map(path).map_err(|cause| Error::Io { path: path.into(), cause })?)
+    }
+
+    /// Maps a model that is `len` bytes of an open file, from any `offset`: an uncompressed
+    /// Android asset, for one.
+    ///
+    /// The file keeps its position and may be closed at once, but must not be changed while the
+    /// model is in use. An [`Error::Io`] has `<descriptor>` for its path.
+    pub fn from_file_range(file: &File, offset: u64, len: u64) -> Result<Self, Error> {
+        let map = store::map_range(file, offset, len);
+        Self::from_bytes(map.map_err(|cause| Error::Io { path: "<descriptor>".into(), cause })?)
     }
 
     /// Reads a model in place from bytes of any alignment, such as a `Vec<u8>` or a `&'static [u8]`.

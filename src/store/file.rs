@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use memmap2::Mmap;
+use memmap2::{Mmap, MmapOptions};
 use safetensors::tensor::{Metadata, TensorInfo};
 use safetensors::{Dtype, SafeTensors};
 use zerocopy::little_endian::F32;
@@ -27,6 +27,19 @@ pub(crate) fn map(path: &Path) -> io::Result<Mmap> {
     }
     // SAFETY: the map is read-only, and `Model::open` tells its caller not to change the file.
     unsafe { Mmap::map(&file) }
+}
+
+pub(crate) fn map_range(file: &File, offset: u64, len: u64) -> io::Result<Mmap> {
+    // A map may run past the end of its file, and reading that part kills the process.
+    let size = file.metadata()?.len();
+    if offset.checked_add(len).is_none_or(|end| end > size) {
+        let fault = format!("{len} bytes from offset {offset} run past its end at {size}");
+        return Err(io::Error::new(io::ErrorKind::UnexpectedEof, fault));
+    }
+    let len = usize::try_from(len).map_err(|_| io::ErrorKind::FileTooLarge)?;
+    // SAFETY: the map is read-only, and `Model::from_file_range` tells its caller not to change
+    // the file.
+    unsafe { MmapOptions::new().offset(offset).len(len).map(file) }
 }
 
 pub(crate) struct ModelFile {

@@ -5,5 +5,5 @@ mod table;
 
 #[cfg(feature = "offline")]
 pub(crate) use file::{CHECKSUM_TENSOR, VERSION_KEY};
-pub(crate) use file::{FORMAT_VERSION, ModelFile, map};
+pub(crate) use file::{FORMAT_VERSION, ModelFile, map, map_range};
 pub(crate) use table::{Bytes, Record, Table};
