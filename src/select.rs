@@ -4,9 +4,12 @@ use crate::text::Token;
 use crate::verify::Candidate;
 
 /// What each is worth, in points of score, at the greatest variety.
-const NOVELTY: f32 = 0.4;
-const FIRST_DEEP_OUTPUT: f32 = 0.3;
-const FRESH_FRAME: f32 = 0.15;
+const NOVELTY: f32 = 0.25;
+const FIRST_DEEP_OUTPUT: f32 = 0.2;
+const FRESH_FRAME: f32 = 0.1;
+const DEEP: f32 = 0.04;
+/// The decoder says things in ways that no frame lists.
+const INFILL: f32 = 0.16;
 
 /// The most outputs that may come from one frame with different leads or synonyms.
 pub(crate) const PER_FRAME: usize = 2;
@@ -23,6 +26,8 @@ pub(crate) fn select(pool: &mut Vec<Candidate>, source: &[Token], k: usize, vari
             let is_fresh = !chosen.iter().any(|other| other.origin.same_frame(&candidate.origin));
             let bonus = NOVELTY * novelty
                 + FIRST_DEEP_OUTPUT * f32::from(is_first_deep)
+                + DEEP * f32::from(candidate.is_deep)
+                + INFILL * f32::from(candidate.origin.is_infill)
                 + FRESH_FRAME * f32::from(is_fresh);
             candidate.score + variety * bonus
         };

@@ -47,7 +47,9 @@ impl Grammar<'_> {
         } else if let Some((end, confidence)) = self.opening_adjunct(len) {
             let start = end + usize::from(self.parse[end].token.is_pause());
             add(start..len, 0..end, Placement::KeptBefore, confidence);
-            add(start..len, 0..end, Placement::MovedToBack, confidence);
+            if !(start..len).any(|at| self.parse[at].token.is_pause()) {
+                add(start..len, 0..end, Placement::MovedToBack, confidence);
+            }
         } else if let Some(start) = self.question_after_pause(len) {
             add(start..len, 0..start, Placement::KeptBefore, 0.7);
         } else {

@@ -106,9 +106,14 @@ impl Planner {
         let core = layout.core.clone();
         let lead = cues::lead_len(model, &source.tokens[core.clone()]);
         let asked = core.start + lead;
+        if asked == core.end {
+            return;
+        }
+        // "I want to know" is a lead, never a wish to be helped with knowing.
         let is_indirect = lead > 0
-            && asked < core.end
-            && (is_wh(grammar, asked) || ["if", "whether"].contains(&grammar.word(asked)));
+            && (is_wh(grammar, asked)
+                || ["if", "whether"].contains(&grammar.word(asked))
+                || grammar.word(asked - 1) == "know");
         let mut add = |pattern, fillers, confidence: f32| {
             if self.matches.len() < MAX_MATCHES {
                 let confidence = confidence * layout.confidence;
@@ -168,10 +173,18 @@ impl Planner {
         };
         let is_headline =
             source.tokens[0].is_topic() && !source.tokens.iter().take(4).any(is_determiner);
+        // In "Is it bad for your car?", "your" means anyone's, and an "I" beside it would not.
+        let has = |word: &str| {
+            source.tokens.iter().any(|token| model.lexicon.spelling(token.word) == word)
+        };
+        let is_impersonal = has("your") && !["i", "me", "my"].into_iter().any(has);
         for row in rows {
             let frame = row.map(|row| table.outputs[row]);
             let is_indirect = frame.is_some_and(|frame| frame.is(Template::INDIRECT));
-            if frame.is_some_and(|frame| !has_room(model, &frame, found.layout.placement)) {
+            if frame.is_some_and(|frame| {
+                !has_room(model, &frame, found.layout.placement)
+                    || (is_impersonal && speaks_as_i(model, &frame))
+            }) {
                 continue;
             }
             let mut rank = 2.0 * libm::logf(found.confidence);
@@ -184,7 +197,7 @@ impl Planner {
             {
                 let lead =
                     rng.choice(leads.clone()).filter(|_| is_indirect).map(|row| table.outputs[row]);
-                let supplies_article = rng.f32() < if is_headline { 0.85 } else { 0.15 };
+                let supplies_article = is_headline && rng.f32() < 0.85;
                 let is_deep = moves || substitutions != 0 || (frame.is_some() && !is_indirect);
                 let rank = rank + DEPTH_BONUS * f32::from(is_deep) + noise * gumbel(rng);
                 if self.plans.len() < MAX_PLANS && (is_deep || frame.is_some()) {
@@ -252,7 +265,12 @@ impl Planner {
         if layout.placement == Placement::KeptAfter {
             // A question must stay one, to go with the clause that is joined to it.
             let last_clause = layout.rest.clone().find(|&at| !grammar.is_connective(at))?;
-            stop = (stop == core_stop).then(|| own_stop(grammar, last_clause, true))?;
+            if stop != core_stop {
+                return None;
+            }
+            if stop != "?" {
+                stop = own_stop(grammar, last_clause, true);
+            }
         }
         writer.template_mark(stop)?;
         Some(writer.draft)
@@ -262,18 +280,22 @@ impl Planner {
 /// Whether a frame reads well beside the rest of the sentence. One with a comma has two parts
 /// already, and a phrase that is moved to the front would seem to belong to a lead.
 fn has_room(model: &Parts, frame: &Template, placement: Placement) -> bool {
-    let has = |mark| {
-        model
-            .templates
-            .cells(frame)
-            .any(|cell| matches!(cell, Cell::Word(word) if model.lexicon.spelling(word) == mark))
-    };
+    let has = |word| frame_has(model, frame, word);
     match placement {
         Placement::Whole => true,
         Placement::MovedToFront => !has(",") && has("?") && !has("you"),
         Placement::KeptBefore => !has(",") && !frame.is(Template::OPENING),
         _ => !has(","),
     }
+}
+
+fn speaks_as_i(model: &Parts, frame: &Template) -> bool {
+    frame_has(model, frame, "i") && frame_has(model, frame, "?")
+}
+
+fn frame_has(model: &Parts, frame: &Template, spelling: &str) -> bool {
+    let mut cells = model.templates.cells(frame);
+    cells.any(|cell| matches!(cell, Cell::Word(word) if model.lexicon.spelling(word) == spelling))
 }
 
 fn is_wh(grammar: Grammar, at: usize) -> bool {

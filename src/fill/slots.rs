@@ -121,7 +121,9 @@ impl<'a> Grammar<'a> {
             SlotType::VerbPhrase => cohesion * self.verb_phrase(span.clone(), head, slot.form)?,
             SlotType::OwnVerbPhrase => {
                 span.clone().find(|&at| ["me", "my", "i"].contains(&self.word(at)))?;
-                let is_order = self.auxiliary(self.first_verb(span.clone())?).is_none();
+                let verb = self.first_verb(span.clone())?;
+                let is_order = self.auxiliary(verb).is_none()
+                    && !["need", "want", "be"].contains(&self.word(verb));
                 cohesion * self.verb_phrase(span.clone(), head, slot.form).filter(|_| is_order)?
             }
             SlotType::Verb => self.lone_verb(span.clone(), slot.form)?,
@@ -218,7 +220,10 @@ impl<'a> Grammar<'a> {
         let is_first = verb == head || self.parse[verb].role == Role::Auxiliary;
         let is_negated =
             (start..=verb).any(|at| self.parse[at].token.traits.contains(Traits::NEGATION));
-        (is_first && !is_negated).then(|| self.parse[verb].chance_of_tag(tags))
+        let entry = self.lexicon.entry(self.parse[verb].token.word);
+        let is_only_noun =
+            entry.as_noun != 0 && entry.as_base_verb == 0 && entry.as_inflected_verb == 0;
+        (is_first && !is_negated && !is_only_noun).then(|| self.parse[verb].chance_of_tag(tags))
     }
 
     pub fn first_verb(&self, mut span: Range<usize>) -> Option<usize> {

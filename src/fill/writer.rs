@@ -170,9 +170,7 @@ impl Writer<'_> {
                 .find(|s| s.span.start == at && s.span.end <= span.end);
             match (substitution, form) {
                 (Some(substitution), _) => self.substitute(substitution, form)?,
-                (None, Some(form))
-                    if form_of(parse[at].tag) != Some(form) || parse[at].token.word == UNKNOWN =>
-                {
+                (None, Some(form)) if form_of(parse[at].tag) != Some(form) => {
                     let is_base = form_of(parse[at].tag) == Some(Form::Base);
                     let verb = Some(parse[at].token).filter(|token| !token.protected)?.word;
                     self.push(Piece::Word(self.grammar.lexicon.conjugate(verb, is_base, form)?))?;

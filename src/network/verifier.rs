@@ -9,10 +9,10 @@ use crate::linalg;
 use crate::store::ModelFile;
 
 /// How many measurements describe a candidate; `verify::signals` makes them.
-pub(crate) const SIGNALS: usize = 56;
+pub(crate) const SIGNALS: usize = 60;
 
 /// Frames, added words and the like each have a record of their own, in a hashed table this long.
-pub(crate) const HABITS: usize = 8192;
+pub(crate) const HABITS: usize = 16_384;
 
 pub(crate) struct Verifier {
     hidden: Vec<f32>,

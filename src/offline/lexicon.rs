@@ -30,6 +30,8 @@ pub(super) struct LexiconBuilder {
     entries: Vec<Entry>,
     paradigms: Vec<Paradigm>,
     lemmas: HashMap<Word, Word>,
+    /// How many of the first words come from the corpus.
+    embedded: usize,
 }
 
 impl LexiconBuilder {
@@ -50,6 +52,7 @@ impl LexiconBuilder {
                 builder.mark(word, Traits::COMMON);
             }
         }
+        builder.embedded = builder.entries.len();
         builder.add_inflections(&read_text(&data.join("inflections.tsv"))?)?;
         for section in read_sections(&data.join("words.txt"))? {
             builder.add_class(&section)?;
@@ -81,16 +84,23 @@ impl LexiconBuilder {
         self.entry(word).traits |= traits.bits();
     }
 
-    /// Each cell lists the spellings of one form, the usual one first.
+    /// Each cell lists the spellings of one form, the usual one first, unless the corpus
+    /// uses only another.
     fn add_inflections(&mut self, table: &str) -> Result<()> {
         for line in table.lines() {
             let (part, cells) = line.split_once('\t').context("an inflection has no forms")?;
             let row = U16::new(u16::try_from(self.paradigms.len())?);
             let mut paradigm = Paradigm::default();
             for (form, cell) in cells.split('\t').enumerate().take(Form::Action as usize) {
-                for spelling in cell.rsplit('/').filter(|spelling| !spelling.is_empty()) {
+                for spelling in cell.split('/').filter(|spelling| !spelling.is_empty()) {
                     let word = self.add(spelling)?;
-                    paradigm[form] = word.into();
+                    let is_used = |word: Word| usize::from(word) < self.embedded;
+                    let (usual, lemma) = (paradigm[form].get(), paradigm[0].get());
+                    if usual == UNKNOWN
+                        || (form > 0 && word != lemma && is_used(word) && !is_used(usual))
+                    {
+                        paradigm[form] = word.into();
+                    }
                     let lemma = paradigm[0].get();
                     let entry = self.entry(word);
                     match (part, form) {

@@ -22,20 +22,22 @@ impl RoundTrip {
         Self { lanes: [Lane::new(network.sizes), Lane::new(network.sizes)], empty_template }
     }
 
-    /// For the tokens of `output`, then for those of `source`.
+    /// For the tokens of `output`, then, if `and_back`, for those of `source`.
     pub fn score(
         &mut self,
         network: &Network,
         source: &Encoded,
         output: &Encoded,
+        and_back: bool,
         work: &mut Workspace,
     ) -> [LogChances; 2] {
-        let (sources, targets) = ([source, output], [&output.tokens, &source.tokens]);
+        let (sources, targets) =
+            ([source, output], [&output.tokens[..], if and_back { &source.tokens } else { &[] }]);
         let mut scores = [LogChances::new(), LogChances::new()];
         for (way, lane) in self.lanes.iter_mut().enumerate() {
             network.begin(lane, (&sources, way), Distance::Any, || 0.0, work);
         }
-        for at in 0..source.tokens.len().max(output.tokens.len()) {
+        for at in 0..targets[0].len().max(targets[1].len()) {
             let ways = || (0..2).filter(|&way| at < targets[way].len());
             for way in ways() {
                 let step = at

@@ -150,13 +150,21 @@ impl Examiner {
     ) -> ([f32; SIGNALS], Habits) {
         model.network.encode(&proposal.candidate.tokens, &mut self.encoded, work);
         self.parse.read(&model.network, &self.encoded, work);
+        // A frame loses nothing, so the way back is not worth its time there.
+        let and_back = proposal.candidate.origin.is_infill;
         let evidence = Evidence {
             model,
             source: (source.encoded, source.parse),
             output: (&self.encoded, &self.parse),
             alignment: &proposal.alignment,
             origin: &proposal.candidate.origin,
-            round_trip: self.round_trip.score(&model.network, source.encoded, &self.encoded, work),
+            round_trip: self.round_trip.score(
+                &model.network,
+                source.encoded,
+                &self.encoded,
+                and_back,
+                work,
+            ),
         };
         (evidence.signals(), evidence.habits())
     }

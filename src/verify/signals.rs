@@ -4,7 +4,7 @@
 
 use super::align::{Alignment, Link};
 use super::likelihood::LogChances;
-use crate::cues;
+use crate::cues::{self, Kinds};
 use crate::draft::{Origin, Placement};
 use crate::extract::{Parse, Reading};
 use crate::linalg::dot;
@@ -13,7 +13,7 @@ use crate::network::{Encoded, SIGNALS};
 use crate::text::lexicon::{Traits, UNKNOWN};
 use crate::text::{Role, Shape, Tag, Token};
 
-/// Hashes of the frame, the pattern, and each word added, lost or replaced.
+/// Hashes of the frame, the pattern, each word added, lost or replaced, and each new pair of words.
 pub(crate) type Habits = heapless::Vec<u32, 48>;
 
 pub(super) struct Evidence<'a> {
@@ -45,7 +45,8 @@ impl Evidence<'_> {
             .chain(likelihood(&self.round_trip[1], |at| !is_kept(at)))
             .chain(self.grammar())
             .chain(self.structure())
-            .chain(self.wording());
+            .chain(self.wording())
+            .chain(self.consistency());
         std::array::from_fn(|_| all.next().unwrap_or(0.0))
     }
 
@@ -68,12 +69,30 @@ impl Evidence<'_> {
         let added = (0..output.len())
             .filter(|&at| self.alignment.is_added(at))
             .map(|at| hash(2, output[at].key, 0));
+        // A frame that suits one sort of sentence may not suit another.
+        let has_or = source.iter().any(|token| self.model.lexicon.spelling(token.word) == "or");
+        let sort = u32::from(has_or) + 2 * u32::from(Kinds::of(self.model, source).is_none());
+        let Origin { pattern, frame, .. } = *self.origin;
         let made_by = [
-            self.origin.frame,
-            hash(3, self.origin.pattern, 0),
-            hash(4, self.origin.pattern, self.origin.frame),
+            frame,
+            hash(3, pattern, 0),
+            hash(4, pattern, frame),
+            hash(5, frame, sort),
+            hash(6, frame, source[0].key),
         ];
-        made_by.into_iter().chain(changed).chain(added).take(Habits::new().capacity()).collect()
+        let outline = |at: usize| {
+            if output[at].is_topic() { self.output.1[at].tag as u32 } else { output[at].key }
+        };
+        let seams = (1..output.len())
+            .filter(|&at| self.is_seam(at))
+            .map(|at| hash(7, outline(at - 1), outline(at)));
+        made_by
+            .into_iter()
+            .chain(changed)
+            .chain(added)
+            .chain(seams)
+            .take(Habits::new().capacity())
+            .collect()
     }
 
     /// How the draft was made, and how hard the sentence is.
@@ -164,6 +183,37 @@ impl Evidence<'_> {
         ]
     }
 
+    /// Whether the output asks the same kind of thing, and its verbs agree with their subjects.
+    fn consistency(&self) -> [f32; 4] {
+        let kinds = |encoded: &Encoded| Kinds::of(self.model, &encoded.tokens);
+        let (source, output) = (kinds(self.source.0), kinds(self.output.0));
+        let disagreements = |parse: &Parse| {
+            let clashes = |subject: &&Reading| {
+                let mut verbs = parse
+                    .dependents(subject.head)
+                    .filter(|&at| parse[at].role == Role::Auxiliary)
+                    .chain([subject.head]);
+                matches!(
+                    (subject.tag, verbs.next().map(|at| parse[at].tag)),
+                    (Tag::Plural, Some(Tag::Third)) | (Tag::Noun, Some(Tag::Present | Tag::Base))
+                )
+            };
+            count(
+                parse
+                    .readings
+                    .iter()
+                    .filter(|reading| reading.role == Role::Subject)
+                    .filter(clashes),
+            )
+        };
+        [
+            f32::from(source.agree(output)),
+            f32::from(source.is_none()),
+            f32::from(source.particular() != 0),
+            disagreements(self.output.1) - disagreements(self.source.1),
+        ]
+    }
+
     /// Which small words changed.
     fn wording(&self) -> [f32; 14] {
         let (source, output) = (&self.source.1.readings, &self.output.1.readings);
@@ -227,7 +277,7 @@ fn likelihood(scores: &[f32], is_special: impl Fn(usize) -> bool) -> [f32; 6] {
     let special = || (0..scores.len()).filter(|&at| is_special(at)).map(|at| scores[at]);
     [
         total,
-        total / scores.len() as f32,
+        total / scores.len().max(1) as f32,
         least(scores.iter().copied()),
         // The first words are anyone's guess, however good the sentence.
         least(scores.iter().skip(2).copied()),

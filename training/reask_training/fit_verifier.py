@@ -17,14 +17,14 @@ from torch.nn import functional
 
 from .batches import pad
 
-HABITS = 8192
+HABITS = 16_384
 MEMBERS = 6
 WIDTH = 12
 FOLDS = 4
-STEPS = 300
+STEPS = 200
 # The variances of Gaussian priors on the weights.
-HABIT_VARIANCE = 0.3
-WEIGHT_VARIANCE = 0.06
+HABIT_VARIANCE = 0.2
+WEIGHT_VARIANCE = 0.03
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,8 @@ class Verifier(nn.Module):
         """Each member's log odds."""
         units = self.hidden((judged.signals - self.centre) / self.spread).relu()
         measured = (units.view(-1, MEMBERS, WIDTH) * self.output).sum(2)
-        habitual = functional.pad(self.habits, (0, 1))[judged.habits].sum(1, keepdim=True)
+        weights = functional.pad(self.habits, (0, 1)).gather(0, judged.habits.flatten())
+        habitual = weights.view_as(judged.habits).sum(1, keepdim=True)
         return self.output_bias + measured + habitual
 
     def penalty(self) -> Tensor:
