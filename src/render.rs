@@ -7,6 +7,8 @@ use crate::text::{self, Sentence, Shape, Token};
 
 pub(crate) type Text = heapless::String<MAX_REWORDING_BYTES>;
 
+const PAUSES: [&str; 6] = [",", ";", ":", "-", "–", "—"];
+
 /// `None` if it does not fit, or could begin only by changing a protected term's case.
 pub(crate) fn render(
     pieces: &[Piece],
@@ -23,11 +25,17 @@ pub(crate) fn render(
         (token, if token.respelled { lexicon.spelling(token.word) } else { &text[token.span()] })
     };
     let mut text = Text::new();
+    let mut opens_sentence = true;
     for (nth, &piece) in pieces.iter().enumerate() {
         let (token, mut spelling) = spell(piece);
-        let normal = lexicon.spelling(token.word);
+        let next = pieces.get(nth + 1).map(|&next| (next, spell(next)));
+        // Moving a span can leave its comma at either end, or beside another mark.
+        let before_mark = next.is_none_or(|(_, (next, _))| next.is_mark() && !next.protected);
+        if token.is_pause() && PAUSES.contains(&spelling) && (opens_sentence || before_mark) {
+            continue;
+        }
         match piece {
-            _ if nth == 0 => {}
+            _ if text.is_empty() => {}
             Piece::Copy(at) if token.joined && follows(pieces[nth - 1], piece) => {
                 text.push_str(&source.text[source.tokens[at - 1].span().end..token.span().start])
                     .ok()?;
@@ -37,32 +45,31 @@ pub(crate) fn render(
                 || [",", ";", ":"].contains(&spelling) => {}
             _ => text.push(' ').ok()?,
         }
-        match (normal, pieces.get(nth + 1)) {
+        let normal = lexicon.spelling(token.word);
+        match (normal, next) {
             _ if token.protected => {}
             ("i", _) => spelling = "I",
             // The stop of a final "U.K." also ends the sentence.
-            (".", _) if text.ends_with('.') => continue,
+            (".", _) if text::holds_stop(&text) => spelling = "",
             ("." | "?", _) => spelling = normal,
-            ("a" | "an", Some(&next)) if !follows(piece, next) => {
-                let (next, word) = spell(next);
-                let vowel = text::begins_with_vowel_sound(word, is_supplied_acronym(&next));
-                spelling = if vowel { "an" } else { "a" };
+            ("a" | "an", Some((next, (noun, word)))) if !follows(piece, next) => {
+                let is_acronym = noun.traits.contains(Traits::ACRONYM);
+                spelling = if text::begins_with_vowel_sound(word, is_acronym) { "an" } else { "a" };
             }
             _ => {}
         }
-        let start = text.len();
-        text.push_str(spelling).ok()?;
-        if is_supplied_acronym(&token) {
-            let letters =
-                if spelling.len() > 3 { spelling.trim_end_matches('s') } else { spelling };
-            text[start..start + letters.len()].make_ascii_uppercase();
-        } else if nth == 0 && spelling.starts_with(char::is_lowercase) {
-            if !token.protected || token.respelled {
-                text = capitalised(spelling)?;
-            } else if piece != Piece::Copy(0) {
-                return None;
-            }
+        let needs_capital = opens_sentence && spelling.starts_with(char::is_lowercase);
+        if token.respelled && token.traits.contains(Traits::ACRONYM) {
+            let plural = usize::from(spelling.len() > 3 && spelling.ends_with('s'));
+            push_with_capitals(&mut text, spelling, spelling.len() - plural)?;
+        } else if needs_capital && (!token.protected || token.respelled) {
+            push_with_capitals(&mut text, spelling, 1)?;
+        } else if needs_capital && piece != Piece::Copy(0) {
+            return None;
+        } else {
+            text.push_str(spelling).ok()?;
         }
+        opens_sentence = token.shape == Shape::Stop && !token.protected;
     }
     Some(text)
 }
@@ -71,13 +78,8 @@ fn follows(first: Piece, second: Piece) -> bool {
     matches!((first, second), (Piece::Copy(first), Piece::Copy(second)) if first + 1 == second)
 }
 
-fn is_supplied_acronym(token: &Token) -> bool {
-    token.respelled && token.traits.contains(Traits::ACRONYM)
-}
-
-fn capitalised(word: &str) -> Option<Text> {
-    let mut chars = word.chars();
-    let mut text = Text::new();
-    chars.next()?.to_uppercase().chain(chars).try_for_each(|c| text.push(c)).ok()?;
-    Some(text)
+/// Writes `word` with its first `capitals` letters in upper case.
+fn push_with_capitals(text: &mut Text, word: &str, capitals: usize) -> Option<()> {
+    let upper = word.chars().take(capitals).flat_map(char::to_uppercase);
+    upper.chain(word.chars().skip(capitals)).try_for_each(|c| text.push(c)).ok()
 }

@@ -2,14 +2,20 @@
 
 mod labels;
 pub(crate) mod lexicon;
+mod names;
 mod protect;
 mod scan;
+mod sentences;
 mod spelling;
+mod spot;
+#[cfg(all(test, feature = "model-en"))]
+mod tests;
 mod token;
 
 pub(crate) use labels::{Role, Tag};
 pub(crate) use protect::{occurrences, protect_sentence};
 pub(crate) use scan::Shape;
+pub(crate) use sentences::{holds_stop, same_sentence};
 pub(crate) use spelling::{begins_with_vowel_sound, is_clitic, unclipped};
 #[cfg(feature = "offline")]
 pub(crate) use spelling::{normal_form, split_clitic};
@@ -45,19 +51,16 @@ pub(crate) fn analyse(text: &str, terms: &[String], lexicon: &Lexicon, tokens: &
     for term in terms {
         protect::protect_term(tokens, text, term);
     }
+    sentences::mark_sentences(tokens, text);
     for sentence in tokens.chunk_by_mut(same_sentence) {
         protect_sentence(sentence, text, lexicon);
     }
 }
 
-/// Whether two neighbouring tokens belong to one sentence; for [`slice::chunk_by`].
-pub(crate) fn same_sentence(token: &Token, next: &Token) -> bool {
-    token.shape != Shape::Stop || next.joined || next.shape == Shape::Stop
-}
-
 /// Whether the ordinary words of a sentence are mostly of another language. Names have no vote.
 pub(crate) fn is_foreign(sentence: &[Token]) -> bool {
-    let words = sentence.iter().filter(|token| token.shape == Shape::Word);
+    let is_ordinary = |token: &Token| token.shape == Shape::Word && !token.protected;
+    let words = sentence.iter().filter(|token| is_ordinary(token) || token.is_in_another_script());
     let vote = |token: &Token| match token.traits {
         traits if traits.contains(Traits::FOREIGN) => 3,
         traits if traits.contains(Traits::FUNCTION) => -2,

@@ -3,8 +3,16 @@
 use std::ops::Range;
 
 use super::lexicon::{Lexicon, Traits, UNKNOWN};
+use super::names::mark_names;
 use super::scan::{Shape, is_blank};
+use super::spot::Spot;
 use super::token::Token;
+
+const MONTHS: &str =
+    "january february march april may june july august september october november december";
+
+/// The small words inside names such as "Bank of America" and "Ludwig van der Berg".
+const PARTICLES: &str = "of van von der den de del della di da du la le bin al";
 
 /// Where `term` stands in `text` as whole words, in any letter case and spacing.
 pub(crate) fn occurrences<'a>(text: &'a str, term: &'a str) -> impl Iterator<Item = Range<usize>> {
@@ -48,90 +56,117 @@ pub(crate) fn protect_term(tokens: &mut [Token], text: &str, term: &str) {
 pub(crate) fn protect_sentence(tokens: &mut [Token], text: &str, lexicon: &Lexicon) {
     mark_names(tokens, text);
     for at in 0..tokens.len() {
-        let previous = at.checked_sub(1).map(|before| tokens[before]);
-        let token = &mut tokens[at];
-        let spelled_number = token.traits.contains(Traits::FIXED)
-            || text[token.span()]
-                .split('-')
-                .any(|part| lexicon.traits(lexicon.find(part)).contains(Traits::FIXED));
-        let unit = token.traits.contains(Traits::UNIT)
-            && previous
-                .is_some_and(|p| p.shape == Shape::Number || p.traits.contains(Traits::FIXED));
-        token.protected |=
-            spelled_number || unit || !(token.shape == Shape::Word || token.is_mark());
+        let spots = Spot::around(tokens, text, at);
+        // A number in words opens an output as it would open a sentence: with a capital.
+        let is_number = is_spelled_number(spots[1], lexicon);
+        tokens[at].respelled |= at == 0 && is_number && is_plain_word(spots[1]);
+        tokens[at].protected |= is_number || is_value(spots, lexicon);
     }
-    join_runs(tokens, text);
-}
-
-/// A capital marks a name, except where the writer gave one to every word.
-fn mark_names(tokens: &mut [Token], text: &str) {
-    let capital = |token: &Token| text[token.span()].contains(char::is_uppercase);
-    let shouted = |token: &Token| !text[token.span()].contains(char::is_lowercase);
-    let pronoun = |token: &Token| &text[token.span()] == "I";
-    let later_words = || tokens.iter().skip(1).filter(|t| t.shape == Shape::Word && !pronoun(t));
-    let long_words = || later_words().filter(|t| !t.traits.contains(Traits::FUNCTION));
-    let capitals = long_words().filter(|t| capital(t)).count();
-    let grammar_in_capitals =
-        later_words().any(|t| t.traits.contains(Traits::FUNCTION) && capital(t));
-    let headline =
-        capitals * 3 >= long_words().count() * 2 && (grammar_in_capitals || capitals >= 4);
-    let shouting = headline && later_words().all(shouted);
-
-    for at in 0..tokens.len() {
-        let token = tokens[at];
-        if token.shape != Shape::Word || !capital(&token) {
-            continue;
-        }
-        let raw = &text[token.span()];
-        let inner_capital = !shouting && raw.chars().skip(1).any(char::is_uppercase);
-        let ordinary = if pronoun(&token) || token.respelled {
-            true
-        } else if inner_capital {
-            false
-        } else if at == 0 {
-            let opens_name = !headline
-                && token.is_topic()
-                && tokens
-                    .get(1)
-                    .is_some_and(|next| capital(next) && !pronoun(next) && !shouted(next));
-            token.word != UNKNOWN && !token.traits.contains(Traits::PROPER) && !opens_name
-        } else {
-            let continues_name =
-                tokens[at - 1].shape == Shape::Name && !shouting && token.is_topic();
-            // As in "Hello, How do I pay?".
-            let fresh_start = tokens[at - 1].is_mark()
-                && !token.is_topic()
-                && tokens
-                    .get(at + 1)
-                    .is_some_and(|next| !next.is_mark() && (!capital(next) || pronoun(next)));
-            fresh_start || (headline && token.traits.contains(Traits::COMMON) && !continues_name)
-        };
-        if ordinary {
-            tokens[at].respelled = !token.protected;
-        } else {
-            tokens[at].shape =
-                if shouted(&token) && !shouting { Shape::Acronym } else { Shape::Name };
-        }
-    }
-}
-
-/// Joins "2014 Kia Soul", "Bank of America", "March 3, 2025" and whatever has no space in it.
-fn join_runs(tokens: &mut [Token], text: &str) {
     for at in 1..tokens.len() {
-        let (before, token) = (tokens[at - 1], tokens[at]);
-        let raw = &text[token.span()];
-        let bridges = before.protected
-            && tokens.get(at + 1).is_some_and(|after| match raw {
-                "of" => before.shape == Shape::Name && after.shape == Shape::Name,
-                "," => after.protected && after.shape == before.shape,
-                "-" | ":" => after.protected,
-                _ => false,
-            });
-        let touching =
-            before.end == token.start && !before.is_mark() && !token.is_mark() && !token.is_clitic;
-        tokens[at].protected |= bridges || touching;
-        tokens[at - 1].protected |= touching;
-        tokens[at].joined |=
-            before.shape != Shape::Stop && tokens[at - 1].protected && tokens[at].protected;
+        let spots @ [before, token, after] = Spot::around(tokens, text, at);
+        if binds(spots) {
+            tokens[at - 1].protected = true;
+            tokens[at].protected = true;
+        }
+        if is_infix(spots) {
+            tokens[at - 1..=at + 1].iter_mut().for_each(|token| token.protected = true);
+        }
+        let beyond = Spot::new(tokens, text, at + 2);
+        tokens[at].protected |= bridges([before, token, after, beyond]);
+    }
+    join_runs(tokens);
+}
+
+fn is_plain_word(token: Spot) -> bool {
+    token.shape == Shape::Word && token.word != UNKNOWN && !token.protected
+}
+
+fn is_spelled_number(token: Spot, lexicon: &Lexicon) -> bool {
+    let is_fixed = |part| lexicon.traits(lexicon.find(part)).contains(Traits::FIXED);
+    token.traits.contains(Traits::FIXED) || token.raw.split('-').any(is_fixed)
+}
+
+fn is_numeral(token: Spot) -> bool {
+    token.raw.starts_with(|c: char| c.is_ascii_digit())
+}
+
+fn is_ordinal(token: Spot) -> bool {
+    is_numeral(token) && ["st", "nd", "rd", "th"].iter().any(|ending| token.raw.ends_with(ending))
+}
+
+/// Whether `token` is a literal, a name, or a word that the number beside it needs.
+fn is_value([before, token, after]: [Spot; 3], lexicon: &Lexicon) -> bool {
+    if token.shape != Shape::Word {
+        return !token.is_mark();
+    }
+    let follows_number = before.shape == Shape::Number || is_spelled_number(before, lexicon);
+    // No list has every currency and unit, but they are short and they are not English words.
+    let is_unit = token.traits.contains(Traits::UNIT)
+        || (token.word == UNKNOWN && token.raw.len() <= 3)
+        || (token.is_any("per") && after.is_any("cent"));
+    let is_month =
+        token.is_any("may") && (is_numeral(after) || is_ordinal(before) || before.is_any("of in"));
+    (is_unit && follows_number)
+        || (token.is_any("cent") && before.protected)
+        || (token.raw.ends_with('.') && is_numeral(after))
+        || is_month
+        || token.is_in_another_script()
+}
+
+/// Whether `token` and the one before it make one thing, such as "card(s)" or "McDonald's".
+fn binds([before, token, after]: [Spot; 3]) -> bool {
+    before.touches(&token)
+        && match token.raw {
+            "'s" | "’s" => {
+                let is_verb = after.is_any("not been got") || after.raw.ends_with("ing");
+                before.shape == Shape::Name && !is_verb
+            }
+            // "40.50-" and "pre- and post-payment".
+            "-" => {
+                (before.shape == Shape::Number && after.is_mark())
+                    || (!before.is_mark() && after.is_any("and or"))
+            }
+            _ => !before.is_mark() && !token.is_mark() && !token.is_clitic,
+        }
+}
+
+/// Whether `token` is a mark inside a range or a code, such as "$10–$20" or "ref:4471".
+fn is_infix([before, token, after]: [Spot; 3]) -> bool {
+    let is_tight = before.touches(&token) && token.touches(&after);
+    let may_join = token.raw == "–" || (token.raw == ":" && after.protected);
+    is_tight && may_join && !before.is_mark() && !after.is_mark()
+}
+
+/// Whether `token` belongs to the protected token after it, and maybe to the one before.
+fn bridges([before, token, after, beyond]: [Spot; 4]) -> bool {
+    let is_name = |token: Spot| token.shape == Shape::Name;
+    let is_inside = before.protected && after.protected;
+    match token.raw {
+        "," => {
+            is_inside && (after.shape == before.shape || (is_ordinal(before) && is_numeral(after)))
+        }
+        ":" => is_inside,
+        // After "is", or before a final amount, a dash is likelier a minus than a pause.
+        "-" | "–" => {
+            let is_minus = before.is_any("is was of at to") || beyond.shape == Shape::Stop;
+            is_inside || (after.shape == Shape::Number && is_minus)
+        }
+        "and" => before.is_any("hundred thousand million") && after.protected,
+        "of" if is_ordinal(before) => after.is_any(MONTHS),
+        _ => {
+            let goes_on = is_name(after) || (after.is_any(PARTICLES) && is_name(beyond));
+            let is_under_way = is_name(before) || (before.protected && before.is_any(PARTICLES));
+            token.is_any(PARTICLES) && is_under_way && goes_on
+        }
+    }
+}
+
+/// Protected neighbours stay together, as "2014 Kia Soul" and "March 3, 2025" must.
+fn join_runs(tokens: &mut [Token]) {
+    for at in 1..tokens.len() {
+        let (before, token) = (tokens[at - 1], &mut tokens[at]);
+        token.joined |= before.shape != Shape::Stop && before.protected && token.protected;
+        // The capital of "40 Dollars" is part of the amount.
+        token.respelled &= !token.joined || before.respelled;
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::spelling::{is_abbreviation, is_apostrophe};
+use super::spelling::{begins_sentence, is_abbreviation, is_apostrophe};
 
 /// How far to look for a closing bracket or quote, which keeps scanning linear.
 const LONGEST_ENCLOSURE: usize = 400;
@@ -109,8 +109,10 @@ fn quotation(text: &str) -> Option<usize> {
     let close = match text.chars().next()? {
         '“' => '”',
         '‘' => '’',
+        '„' => '“',
         '«' => '»',
-        same @ ('"' | '\'' | '`') => same,
+        '「' => '」',
+        same @ ('"' | '”' | '\'' | '`') => same,
         _ => return None,
     };
     // An apostrophe inside a word closes nothing.
@@ -126,8 +128,12 @@ fn url(text: &str) -> Option<usize> {
         |prefix: &str| text.get(..prefix.len()).is_some_and(|t| t.eq_ignore_ascii_case(prefix));
     let host = text.bytes().take(64).take_while(|b| b.is_ascii_alphanumeric() || b".-".contains(b));
     let host = &text[..host.count()];
-    let has_path = host.trim_matches('.').contains('.') && text[host.len()..].starts_with('/');
-    if !(opens("www.") || has_path || (!host.is_empty() && text[host.len()..].starts_with("://"))) {
+    let rest = &text[host.len()..];
+    let has_query = rest.strip_prefix('?').is_some_and(|query| {
+        query.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_').starts_with('=')
+    });
+    let has_path = host.trim_matches('.').contains('.') && (rest.starts_with('/') || has_query);
+    if !(opens("www.") || has_path || (!host.is_empty() && rest.starts_with("://"))) {
         return None;
     }
     let chunk = text.split(is_blank).next()?;
@@ -150,7 +156,9 @@ fn word(text: &str) -> Option<(usize, Shape)> {
             || match previous {
                 None if "#@*".contains(c) || is_apostrophe(c) => body(next),
                 None => "+-.~".contains(c) && (next.is_numeric() || is_currency(next)),
-                Some(last) if last.is_numeric() && "%°+".contains(c) => true,
+                Some(last) if last.is_numeric() && "%°+\"”″′".contains(c) => true,
+                // The space after a full stop is often forgotten.
+                Some(_) if c == '.' && begins_sentence(&text[at + 1..]) => false,
                 Some(last) if c == ',' || c == ':' => last.is_numeric() && next.is_numeric(),
                 Some(_) => ("-./@&+=*#‑".contains(c) || is_apostrophe(c)) && body(next),
             };

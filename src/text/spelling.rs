@@ -15,6 +15,12 @@ const ABBREVIATIONS: [&str; 32] = [
 const ABBREVIATIONS_BEFORE_NUMBERS: [&str; 8] =
     ["no", "ref", "min", "max", "mar", "apr", "jun", "jul"];
 
+/// With a capital, these are hardly ever part of a name.
+const SENTENCE_OPENERS: [&str; 19] = [
+    "How", "What", "Why", "When", "Where", "Which", "Can", "Could", "Should", "Is", "Are", "Do",
+    "Does", "Did", "My", "It", "The", "This", "Please",
+];
+
 /// Contractions as people type them in a hurry.
 const RESPELLINGS: [(&str, &str); 20] = [
     ("cant", "can't"),
@@ -52,6 +58,20 @@ pub(super) fn is_apostrophe(c: char) -> bool {
     matches!(c, '\'' | '’' | '´')
 }
 
+pub(super) fn is_non_latin_letter(c: char) -> bool {
+    c.is_alphabetic() && !matches!(c, ..'\u{370}' | '\u{1e00}'..='\u{1eff}')
+}
+
+/// Whether `text` plainly opens a sentence, which settles a full stop that might not end one.
+pub(super) fn begins_sentence(text: &str) -> bool {
+    let rests = SENTENCE_OPENERS.iter().filter_map(|opener| text.strip_prefix(opener));
+    rests.filter(|rest| rest.starts_with(|c| c == ' ' || is_apostrophe(c))).any(|rest| {
+        // In a headline, the capital says nothing.
+        let next = rest.split(' ').skip(1).find(|word| !["", "I"].contains(word));
+        next.is_some_and(|word| word.starts_with(char::is_lowercase))
+    })
+}
+
 pub(super) fn respell(form: &str) -> Option<&'static str> {
     RESPELLINGS.iter().find(|(typed, _)| *typed == form).map(|(_, proper)| *proper)
 }
@@ -67,9 +87,10 @@ pub(super) fn is_abbreviation(word: &str, after: &str) -> bool {
     let letter = |part: &str| part.len() == 1 && part.as_bytes()[0].is_ascii_alphabetic();
     let dotted = word.contains('.') && word.split('.').all(letter);
     let initial = letter(word) && word != "I" && word.as_bytes()[0].is_ascii_uppercase();
-    let number_follows = after.trim_start().starts_with(|c: char| c.is_ascii_digit());
+    let after = after.trim_start();
+    let number_follows = after.starts_with(|c: char| c.is_ascii_digit());
     dotted
-        || (initial && !after.is_empty())
+        || (initial && !after.is_empty() && !begins_sentence(after))
         || listed(&ABBREVIATIONS)
         || (number_follows && listed(&ABBREVIATIONS_BEFORE_NUMBERS))
 }
@@ -101,9 +122,10 @@ pub(crate) fn begins_with_vowel_sound(word: &str, is_acronym: bool) -> bool {
     };
     let digits = word.bytes().take_while(u8::is_ascii_digit).count();
     let capitals = word.bytes().take_while(u8::is_ascii_uppercase).count();
-    // Four capitals or more are usually said as a word, like SWIFT.
-    let is_spelled_out =
-        (1..4).contains(&capitals) && !word[capitals..].starts_with(char::is_lowercase);
+    // Four capitals or more are said as a word if they can be: SWIFT, but not HSBC.
+    let is_sayable = capitals >= 4 && word[..3].contains(['A', 'E', 'I', 'O', 'U', 'Y']);
+    let is_spelled_out = word.as_bytes().get(1) == Some(&b'-')
+        || (capitals > 0 && !is_sayable && !word[capitals..].starts_with(char::is_lowercase));
     if digits > 0 {
         opens(&["8"]) || (digits == 2 && opens(&["11", "18"]))
     } else if is_spelled_out || is_acronym {

@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
-use super::lexicon::{Lexicon, Traits, UNKNOWN, Word};
+use super::lexicon::{Form, Lexicon, Traits, UNKNOWN, Word};
 use super::scan::{Shape, lexemes};
-use super::spelling::{is_apostrophe, is_clitic, normal_form, respell, split_clitic};
+use super::spelling::{
+    is_apostrophe, is_clitic, is_non_latin_letter, normal_form, respell, split_clitic,
+};
 
 /// How many endings the encoder tells apart.
 pub(crate) const SUFFIXES: u32 = 512;
@@ -29,6 +31,8 @@ pub(crate) struct Token {
     pub protected: bool,
     /// Must stay right after the token before it.
     pub joined: bool,
+    /// Begins a sentence other than the first.
+    pub opens_sentence: bool,
     /// Written out from the lexicon, because its own case or spelling belongs to its old place.
     pub respelled: bool,
 }
@@ -53,6 +57,16 @@ impl Token {
         self.protected || !(self.is_mark() || self.traits.intersects(frames))
     }
 
+    /// Whether the word can be this form of a verb.
+    pub(super) fn can_be(&self, form: Form) -> bool {
+        self.class >> form as u8 & 1 == 1
+    }
+
+    /// The lexicon's foreign words are all in Latin letters.
+    pub(super) fn is_in_another_script(&self) -> bool {
+        self.word == UNKNOWN && self.traits.contains(Traits::FOREIGN)
+    }
+
     /// A token for a word that no text holds.
     pub fn of_word(word: Word, lexicon: &Lexicon) -> Self {
         let spelling = lexicon.spelling(word);
@@ -72,6 +86,10 @@ impl Token {
         let entry = lexicon.entry(word);
         let stem = if word == UNKNOWN { form } else { lexicon.spelling(entry.stem.get()) };
         let ending = &form.as_bytes()[form.len().saturating_sub(3)..];
+        let mut traits = Traits::from_bits_truncate(entry.traits.get());
+        if matches!(shape, Shape::Word | Shape::Code) && form.contains(is_non_latin_letter) {
+            traits |= Traits::FOREIGN;
+        }
         Self {
             start: span.start as u32,
             end: span.end as u32,
@@ -86,7 +104,7 @@ impl Token {
             class: entry.class,
             direction: entry.direction,
             shape,
-            traits: Traits::from_bits_truncate(entry.traits.get()),
+            traits,
             ..Self::default()
         }
     }
