@@ -11,7 +11,7 @@ use crate::{Options, Paraphrase, Strategy, Term, TermKind};
 
 /// Each further sentence that is reworded is another chance to go wrong, so that is done only
 /// while the whole stays this safe.
-const SAFE_SCORE: f32 = 0.9;
+const SAFE_SCORE: f32 = 0.94;
 
 /// A rewording of one of the input's sentences.
 struct Choice {
@@ -94,12 +94,13 @@ impl Composer {
             let may_join = |&at: &usize| {
                 picks.iter().all(|&pick| choices[pick].first_token != choices[at].first_token)
                     && (picks.is_empty()
-                        || (score * choices[at].candidate.score >= min_score.max(SAFE_SCORE)
+                        || (choices[at].candidate.is_deep
+                            && score * choices[at].candidate.score >= min_score.max(SAFE_SCORE)
                             && unused().count() >= wanted))
             };
             let worth = |at: usize| {
-                choices[at].candidate.score + 0.1 * f32::from(choices[at].candidate.is_deep)
-                    - 0.1 * choices[at].rank as f32
+                choices[at].candidate.score + 0.12 * f32::from(choices[at].candidate.is_deep)
+                    - 0.03 * choices[at].rank as f32
             };
             let Some(best) =
                 unused().filter(may_join).max_by(|&a, &b| worth(a).total_cmp(&worth(b)))

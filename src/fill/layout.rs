@@ -123,15 +123,10 @@ impl Grammar<'_> {
             cohesion * reading.chance_of_role(&[role]) * reading.chances.heads[reading.head];
         let asks = span.clone().any(|at| self.parse[at].tag == Tag::Wh && at > span.start);
         let says_little = span.len() < 3 && self.parse[span.end - 1].tag == Tag::Pronoun;
-        // The verb would be left stranded in "With my card, what rewards come?".
-        let has_object = self
-            .parse
-            .dependents(reading.head)
-            .any(|at| self.parse[at].role == Role::Object && at > reading.head);
-        let completes_verb = span.start > 0
-            && ["in", "on", "at", "for", "with"].contains(&opener)
-            && (!has_object || ["put", "place"].contains(&self.word(reading.head)));
-        (on_verb && !completes_verb && !asks && !says_little && span.len() > 1)
+        // Such a phrase can leave the front, but moving it there strands its verb or sounds stiff.
+        let stays_last =
+            span.start > 0 && ["in", "on", "at", "for", "with", "without"].contains(&opener);
+        (on_verb && !stays_last && !asks && !says_little && span.len() > 1)
             .then(|| chance * self.parse.chance_of_whole(span, 0))
             .filter(|&chance| chance > 0.4)
     }

@@ -4,6 +4,7 @@
 //! (`matcher`, `slots`), and each frame of the same family is a *plan* for a rewording. There are
 //! too many plans to verify, so they are ranked, and written out (`writer`) only when asked for.
 
+mod articles;
 mod layout;
 mod matcher;
 mod slots;
@@ -19,7 +20,7 @@ use crate::model::Parts;
 use crate::model::templates::{Cell, Template, family};
 use crate::network::Encoded;
 use crate::retrieve::{cosine, gumbel};
-use crate::text::{Shape, Tag, Token};
+use crate::text::{Shape, Tag};
 use layout::Layout;
 use matcher::Fillers;
 use slots::Grammar;
@@ -89,7 +90,7 @@ impl Planner {
             self.match_layout(model, grammar, source, &layout);
         }
         for nth in 0..self.matches.len() {
-            self.plan_match(model, source, nth, noise, rng);
+            self.plan_match(model, grammar, source, nth, noise, rng);
         }
         self.plans.sort_unstable_by(|a, b| b.rank.total_cmp(&a.rank));
     }
@@ -156,6 +157,7 @@ impl Planner {
     fn plan_match(
         &mut self,
         model: &Parts,
+        grammar: Grammar,
         source: &Encoded,
         nth: usize,
         noise: f32,
@@ -168,11 +170,6 @@ impl Planner {
             frames.clone().unwrap_or_default().map(Some).chain(frames.is_none().then_some(None));
         let moves =
             matches!(found.layout.placement, Placement::MovedToFront | Placement::MovedToBack);
-        let is_determiner = |token: &Token| {
-            ["a", "an", "the", "my", "i"].contains(&model.lexicon.spelling(token.word))
-        };
-        let is_headline =
-            source.tokens[0].is_topic() && !source.tokens.iter().take(4).any(is_determiner);
         // In "Is it bad for your car?", "your" means anyone's, and an "I" beside it would not.
         let has = |word: &str| {
             source.tokens.iter().any(|token| model.lexicon.spelling(token.word) == word)
@@ -197,7 +194,7 @@ impl Planner {
             {
                 let lead =
                     rng.choice(leads.clone()).filter(|_| is_indirect).map(|row| table.outputs[row]);
-                let supplies_article = is_headline && rng.f32() < 0.85;
+                let supplies_article = grammar.is_headline() && rng.f32() < 0.8;
                 let is_deep = moves || substitutions != 0 || (frame.is_some() && !is_indirect);
                 let rank = rank + DEPTH_BONUS * f32::from(is_deep) + noise * gumbel(rng);
                 if self.plans.len() < MAX_PLANS && (is_deep || frame.is_some()) {
@@ -305,9 +302,11 @@ fn is_wh(grammar: Grammar, at: usize) -> bool {
 /// The stop that the clause at `start` would have by itself.
 fn own_stop(grammar: Grammar, start: usize, is_last: bool) -> &'static str {
     let last = grammar.parse.readings.len() - 1;
-    let is_question = (is_last && grammar.word(last) == "?")
-        || is_wh(grammar, start)
-        || grammar.auxiliary(start).is_some();
+    // "...and would like it cancelled" has no subject to invert with.
+    let verb_follows = start < last && grammar.parse[start + 1].tag == Tag::Base;
+    let is_inverted = grammar.auxiliary(start).is_some() && !verb_follows;
+    let is_question =
+        (is_last && grammar.word(last) == "?") || is_wh(grammar, start) || is_inverted;
     if is_question { "?" } else { "." }
 }
 

@@ -65,7 +65,9 @@ impl<'a> Grammar<'a> {
         };
         match spelling {
             "'s" if self.parse[at].tag != Tag::Third => spelling,
-            "'s" if next_is(&["been", "got", "gotten", "had", "happened", "taken"]) => "has",
+            "'s" if next_is(&["been", "got", "gotten", "gone", "had", "happened", "taken"]) => {
+                "has"
+            }
             "'d" if next().is_some_and(|next| next.tag == Tag::Participle) => "had",
             _ => text::unclipped(spelling),
         }

@@ -70,9 +70,7 @@ impl Grammar<'_> {
                 form.is_some()
                     && !is_noun
                     && is_sure
-                    && !has_particle
-                    && !modifies
-                    && !(before_pronoun && swap.to.len() > 1)
+                    && !(has_particle || modifies || (before_pronoun && swap.to.len() > 1))
             }
             Swap::MODIFIER => span.len() > 1 || matches!(reading.tag, Tag::Adjective | Tag::Adverb),
             _ => false,

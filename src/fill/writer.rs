@@ -8,7 +8,7 @@ use crate::draft::{Draft, Piece, extend_label};
 use crate::model::synonyms::Swap;
 use crate::model::templates::{Slot, SlotForm, SlotType};
 use crate::text::lexicon::{Form, UNKNOWN, Word};
-use crate::text::{Role, Shape, Tag};
+use crate::text::{Role, Tag};
 
 /// Verbs that sound wrong with -ing.
 const STATES: [&str; 18] = [
@@ -52,9 +52,6 @@ impl Writer<'_> {
         if !span.is_empty() {
             extend_label(&mut self.draft.label, "_");
         }
-        if slot.kind == SlotType::NounPhrase {
-            return self.noun_phrase(span);
-        }
         if let Some(clause) = &filler.clause {
             return self.clause(clause, span, slot.form == SlotForm::Inverted);
         }
@@ -81,24 +78,6 @@ impl Writer<'_> {
         self.copy(span, Some((verb, form)))
     }
 
-    fn noun_phrase(&mut self, span: Range<usize>) -> Option<()> {
-        let parse = self.grammar.parse;
-        let head = &parse[parse.phrase(span.clone())?.0];
-        let is_determined = span
-            .clone()
-            .take_while(|&at| parse[at].tag != Tag::Preposition)
-            .any(|at| parse[at].role == Role::Determiner);
-        let is_vehicle = parse[span.start].token.shape == Shape::Number
-            && span.len() > 1
-            && parse[span.start + 1].token.shape == Shape::Name;
-        let is_thing =
-            head.tag == Tag::Noun && head.token.is_topic() && !parse[span.start].token.protected;
-        if self.supplies_article && !is_determined && (is_vehicle || is_thing) {
-            self.push(Piece::Word(self.find(if is_vehicle { "my" } else { "the" })?))?;
-        }
-        self.copy(span, None)
-    }
-
     fn agreeing(&self, form: SlotForm, phrase: &Filler) -> Option<&'static str> {
         let [first_person, singular, plural] = match form {
             SlotForm::Is => ["am", "is", "are"],
@@ -120,13 +99,11 @@ impl Writer<'_> {
         let (grammar, rest) = (self.grammar, subject.end..span.end);
         let is_inverted = finite < subject.start;
         if is_inverted == invert {
-            self.copy(span.start..subject.start, None)?;
-            self.noun_phrase(subject)?;
-            return self.copy(rest, None);
+            return self.copy(span, None);
         }
         if invert && auxiliary.is_some() {
             self.copy(finite..finite + 1, None)?;
-            self.noun_phrase(subject)?;
+            self.copy(subject, None)?;
             self.copy(rest.start..finite, None)?;
             return self.copy(finite + 1..rest.end, None);
         }
@@ -137,10 +114,10 @@ impl Writer<'_> {
                 _ => "do",
             };
             self.push(Piece::Word(self.find(support)?))?;
-            self.noun_phrase(subject)?;
+            self.copy(subject, None)?;
             return self.copy(rest, Some((finite, Form::Base)));
         }
-        self.noun_phrase(subject.clone())?;
+        self.copy(subject.clone(), None)?;
         let is_negated = rest.clone().next().is_some_and(|at| grammar.word(at) == "not");
         let tense = match grammar.word(finite) {
             "aren't" if grammar.word(subject.start) == "i" => return None,
@@ -168,6 +145,11 @@ impl Writer<'_> {
                 .iter()
                 .copied()
                 .find(|s| s.span.start == at && s.span.end <= span.end);
+            if self.supplies_article
+                && let Some(article) = self.grammar.missing_article(at)
+            {
+                self.push(Piece::Word(self.find(article)?))?;
+            }
             match (substitution, form) {
                 (Some(substitution), _) => self.substitute(substitution, form)?,
                 (None, Some(form)) if form_of(parse[at].tag) != Some(form) => {
@@ -195,6 +177,7 @@ impl Writer<'_> {
             let is_verb = parse[at].chance_of_tag(&[Tag::Noun, Tag::Plural, Tag::Name]) < 0.2;
             if parse[at].role != Role::Conjunct
                 || !is_verb
+                || self.grammar.word(at - 1) == "of"
                 || parse[at].head >= at
                 || stands_apart
                 || form_of(parse[at].tag) != form_of(parse[verb].tag)

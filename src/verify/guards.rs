@@ -188,7 +188,18 @@ impl Pair<'_> {
     fn asks_the_same(&self) -> bool {
         let kinds = |sentence: Sentence| Kinds::of(self.model, sentence.tokens);
         let (source, output) = (kinds(self.source), kinds(self.output));
-        source.agree(output) && source.is_none() == output.is_none()
+        let has = |sentence: Sentence, words: &[&str]| {
+            sentence
+                .tokens
+                .iter()
+                .any(|token| words.contains(&self.model.lexicon.spelling(token.word)))
+        };
+        // "I'd like to apply" is not "Can you apply?".
+        let hands_over = has(self.source, &["i"])
+            && !has(self.source, &["you"])
+            && has(self.output, &["you"])
+            && !has(self.output, &["i", "me", "my"]);
+        source.agree(output) && source.is_none() == output.is_none() && !hands_over
     }
 }
 

@@ -25,6 +25,7 @@ LEAD_INS = re.compile(
         (tell\ me|let\ me\ know|explain|confirm|check(?=\ if|\ whether)|help\ me\ understand)
     | (what\ )?i\ (would\ like|want|need|am\ trying)\ to\ (know|find\ out)(\ is)?
     | i\ (am\ wondering|was\ wondering|wonder|am\ curious|have\ noticed|wanted\ to\ let\ you\ know)
+    | i\ thought\ you\ should\ know
     | (the|my)\ (problem|issue|situation|question)\ is | it\ (seems|appears|looks\ like|turns\ out)
     | is\ it\ (true|the\ case) | just\ so\ you\ know | do\ you\ know | any\ idea | by\ any\ chance
     | if | whether
