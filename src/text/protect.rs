@@ -130,11 +130,16 @@ fn binds([before, token, after]: [Spot; 3]) -> bool {
         }
 }
 
-/// Whether `token` is a mark inside a range or a code, such as "$10–$20" or "ref:4471".
+/// Whether `token` ties its neighbours together: "$10–$20", "ref:4471", "pre- and post-tax".
 fn is_infix([before, token, after]: [Spot; 3]) -> bool {
-    let is_tight = before.touches(&token) && token.touches(&after);
-    let may_join = token.raw == "–" || (token.raw == ":" && after.protected);
-    is_tight && may_join && !before.is_mark() && !after.is_mark()
+    let is_tight = before.touches(&token) && token.touches(&after) && !before.is_mark();
+    let ties = match token.raw {
+        "–" => is_tight,
+        ":" => is_tight && after.protected,
+        "and" | "or" => before.raw == "-" && before.protected,
+        _ => false,
+    };
+    ties && !after.is_mark()
 }
 
 /// Whether `token` belongs to the protected token after it, and maybe to the one before.
