@@ -1,0 +1,167 @@
+//! A request allocates nothing, from text in to text out.
+//!
+//! This is a binary of its own because it replaces the allocator.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::hint::black_box;
+use std::thread;
+
+use reask::{Context, MAX_INPUT_BYTES, MAX_K, MAX_PROTECTED_TERMS, Model, Options, Strategy};
+
+thread_local! {
+    /// Counted for each thread, as tests run side by side.
+    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+}
+
+struct Counting;
+
+// SAFETY: the system allocator does the work. The provided `realloc` and `alloc_zeroed` call
+// `alloc`, so they are counted too.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        // SAFETY: the caller's promises are passed on.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        // SAFETY: the caller's promises are passed on.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+const QUESTION: &str = "Why was I charged a $3 fee at the ATM?";
+
+fn allocations(work: impl FnOnce()) -> usize {
+    let before = ALLOCATIONS.get();
+    work();
+    ALLOCATIONS.get() - before
+}
+
+fn context() -> Context {
+    Context::new(&Model::open(concat!(env!("CARGO_MANIFEST_DIR"), "/models/en.reask")).unwrap())
+}
+
+fn lenient() -> Options {
+    Options::new().min_score(0.0)
+}
+
+/// Makes a request, which must not allocate. Returns the number of outputs, or `None` on an error.
+#[track_caller]
+fn request(context: &mut Context, input: impl AsRef<[u8]>, options: &Options) -> Option<usize> {
+    let (input, mut outputs) = (input.as_ref(), None);
+    let count = allocations(|| {
+        outputs = context.paraphrase(input, options).ok().map(|outputs| black_box(outputs).len());
+    });
+    assert_eq!(count, 0, "for {:.80} with {options:?}", String::from_utf8_lossy(input));
+    outputs
+}
+
+fn to_the_limit(text: &str) -> String {
+    text.repeat(MAX_INPUT_BYTES / text.len())
+}
+
+#[test]
+fn the_counter_counts() {
+    let mut bytes = Vec::<u8>::new();
+    assert_eq!(allocations(|| black_box(&mut bytes).reserve(1)), 1);
+    assert_eq!(allocations(|| black_box(&mut bytes).reserve(4096)), 1);
+}
+
+#[test]
+fn not_in_the_first_request() {
+    for options in [lenient(), lenient().k(MAX_K), lenient().template("tell me _ .")] {
+        // A new thread, so that nothing is left over from the request before.
+        let first = thread::spawn(move || request(&mut context(), QUESTION, &options));
+        assert!(first.join().unwrap() > Some(0));
+    }
+}
+
+#[test]
+fn not_on_another_thread_after_warming_up() {
+    let mut context = context();
+    let elsewhere = thread::spawn(move || {
+        context.warm_up();
+        request(&mut context, QUESTION, &lenient().k(MAX_K))
+    });
+    assert!(elsewhere.join().unwrap() > Some(0));
+}
+
+#[test]
+fn not_for_any_input_or_option() {
+    let longest_sentence = "Why does my old 2014 Kia Soul make a loud grinding noise at the front \
+        when I brake hard on a wet road after it has been parked outside in the cold all night \
+        with the heater on? ";
+    let inputs = [
+        QUESTION,
+        "WHERE IS MY CARD???",
+        "Hi, can Zoë send €40 to {name} at zoe@example.com on May 3? Thanks 🙏",
+        "My card was stolen. I froze it already.\nWhen will a new one arrive?",
+        "How do I close my rainy day pot?",
+        "Wann ist die nächste Inspektion fällig?",
+        "刹车片多久换一次？",
+        "Overdraft?",
+        &to_the_limit(longest_sentence),
+        &to_the_limit("a."),
+        &to_the_limit("I pay. "),
+        &to_the_limit("word "),
+        &to_the_limit("(\"{"),
+        // As many kept sentences and terms as can follow a reworded one.
+        &format!("{QUESTION} {}", &to_the_limit("1!")[64..]),
+        &format!("{QUESTION} {}", &to_the_limit("x;1;")[64..]),
+    ];
+    let settings = [
+        Options::new(),
+        lenient().k(MAX_K).variety(1.0),
+        lenient().k(1).seed(7).strategy(Strategy::Fill),
+        lenient().k(MAX_K).strategy(Strategy::Infill),
+        lenient().protect("rainy day pot").protect("pay").protect("a"),
+        lenient().template("could you tell me _ ?"),
+    ];
+    let mut context = context();
+    for options in &settings {
+        let outputs = inputs.map(|input| request(&mut context, input, options).unwrap());
+        assert!(outputs.iter().filter(|&&outputs| outputs > 0).count() >= 3, "{options:?}");
+    }
+}
+
+#[test]
+fn not_for_the_most_protected_terms() {
+    let terms = (1..MAX_PROTECTED_TERMS).map(|n| format!("plan {n}"));
+    let options = terms.fold(lenient().protect("fee"), Options::protect);
+    assert!(request(&mut context(), QUESTION, &options) > Some(0));
+}
+
+#[test]
+fn not_for_everyday_questions() {
+    let probes = [
+        include_str!("../data/en/probes/automotive.txt"),
+        include_str!("../data/en/probes/banking.txt"),
+    ];
+    let (mut context, options) = (context(), Options::new());
+    for question in probes.iter().flat_map(|file| file.lines()).step_by(25) {
+        request(&mut context, question, &options).unwrap();
+    }
+}
+
+#[test]
+fn not_for_an_error() {
+    let mut context = context();
+    for input in [&b""[..], b" \n", b"caf\xe9", &[b'x'; MAX_INPUT_BYTES + 1]] {
+        assert_eq!(request(&mut context, input, &lenient()), None);
+    }
+    let bad_options = [
+        lenient().k(0),
+        lenient().k(MAX_K + 1),
+        lenient().variety(f32::NAN),
+        lenient().template("no slot"),
+        lenient().template("_ so ".repeat(20)),
+    ];
+    for options in &bad_options {
+        assert_eq!(request(&mut context, QUESTION, options), None);
+    }
+}
