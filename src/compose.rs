@@ -135,9 +135,13 @@ fn write<'a>(
             Some(pick) => (&pick.candidate.text[..], &pick.candidate.label[..]),
             None => (Sentence { tokens, ..input }.bytes(), "_"),
         };
-        let start = append(&mut output.text, text);
+        // A line break may be all that ends the sentence before.
+        let gap =
+            first.checked_sub(1).map(|last| input.tokens[last].span().end..tokens[0].span().start);
+        let breaks_line = gap.is_some_and(|gap| input.text[gap].contains('\n'));
+        let start = append(&mut output.text, if breaks_line { '\n' } else { ' ' }, text);
         if pick.is_some() || !output.template.ends_with('_') {
-            append(&mut output.template, template);
+            append(&mut output.template, ' ', template);
         }
         for (at, token) in tokens.iter().enumerate() {
             let place = match pick {
@@ -166,9 +170,9 @@ fn write<'a>(
 }
 
 /// Returns where `addition` begins.
-fn append(text: &mut String, addition: &str) -> usize {
+fn append(text: &mut String, separator: char, addition: &str) -> usize {
     if !text.is_empty() {
-        text.push(' ');
+        text.push(separator);
     }
     text.push_str(addition);
     text.len() - addition.len()

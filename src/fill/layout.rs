@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::slots::Grammar;
 use crate::draft::Placement;
+use crate::extract::Reading;
 use crate::text::{Role, Tag};
 
 /// Words that open a clause or phrase which reads as well first as last.
@@ -138,11 +139,16 @@ impl Grammar<'_> {
 
     /// Where the question begins in "Brakes squeal - what can I do?".
     fn question_after_pause(&self, len: usize) -> Option<usize> {
-        let opens_question =
-            |at: usize| self.parse[at].tag == Tag::Wh || self.auxiliary(at).is_some();
         (2..len)
-            .rfind(|&at| self.parse[at - 1].token.is_pause() && opens_question(at))
-            .filter(|_| !opens_question(0) || self.word(0) == "when")
+            .rfind(|&at| self.parse[at - 1].token.is_pause() && self.opens_question(at))
+            .filter(|_| !self.opens_question(0) || self.word(0) == "when")
+    }
+
+    /// A question word, or an auxiliary before its subject: not "Will can't", nor "was declined".
+    pub fn opens_question(&self, at: usize) -> bool {
+        let is_verb = |next: &Reading| matches!(next.tag, Tag::Base | Tag::Participle | Tag::Modal);
+        let precedes_subject = self.parse.readings.get(at + 1).is_some_and(|next| !is_verb(next));
+        self.parse[at].tag == Tag::Wh || (self.auxiliary(at).is_some() && precedes_subject)
     }
 
     fn closing_adjuncts(&self, len: usize) -> impl Iterator<Item = (usize, f32)> {

@@ -302,11 +302,7 @@ fn is_wh(grammar: Grammar, at: usize) -> bool {
 /// The stop that the clause at `start` would have by itself.
 fn own_stop(grammar: Grammar, start: usize, is_last: bool) -> &'static str {
     let last = grammar.parse.readings.len() - 1;
-    // "...and would like it cancelled" has no subject to invert with.
-    let verb_follows = start < last && grammar.parse[start + 1].tag == Tag::Base;
-    let is_inverted = grammar.auxiliary(start).is_some() && !verb_follows;
-    let is_question =
-        (is_last && grammar.word(last) == "?") || is_wh(grammar, start) || is_inverted;
+    let is_question = (is_last && grammar.word(last) == "?") || grammar.opens_question(start);
     if is_question { "?" } else { "." }
 }
 

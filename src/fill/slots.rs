@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::extract::{Parse, Reading};
 use crate::model::templates::{Slot, SlotForm, SlotType};
 use crate::text::lexicon::{Lexicon, Traits};
-use crate::text::{self, Role, Tag};
+use crate::text::{self, Role, Shape, Tag};
 
 const NOUNS: &[Tag] = &[Tag::Noun, Tag::Plural, Tag::Name, Tag::Number];
 const FINITE: &[Tag] = &[Tag::Present, Tag::Third, Tag::Past, Tag::Modal];
@@ -74,7 +74,7 @@ impl<'a> Grammar<'a> {
     }
 
     pub fn auxiliary(&self, at: usize) -> Option<Auxiliary> {
-        let word = self.word(at);
+        let word = Some(self.word(at)).filter(|_| self.parse[at].token.shape != Shape::Name)?;
         match word.strip_suffix("n't").unwrap_or(word) {
             "am" | "is" | "are" | "was" | "were" => Some(Auxiliary::Be),
             "have" | "has" | "had" => Some(Auxiliary::Have),
