@@ -64,6 +64,18 @@ pub(crate) struct Draft {
     pub pieces: Pieces,
     pub label: Label,
     pub origin: Origin,
+    /// The same sentence without the caller's own template, which the verifier scores in its
+    /// place: the caller's words are not in doubt.
+    pub stand_in: Option<Pieces>,
+}
+
+/// What fill can put in the one slot of a caller's template.
+#[derive(Clone, Copy)]
+pub(crate) enum Body {
+    /// "why it was declined"
+    IndirectQuestion,
+    /// A whole sentence that would end in this stop.
+    Sentence(Word),
 }
 
 /// Adds a word, or `_` for a slot. A label that is full stays as it is.

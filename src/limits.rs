@@ -8,6 +8,7 @@ pub const MAX_K: usize = 20;
 
 /// The most protected terms in one request.
 pub const MAX_PROTECTED_TERMS: usize = 1024;
+pub(crate) const MAX_TERM_BYTES: usize = 256;
 
 /// A longer sentence is kept as it is.
 pub(crate) const MAX_SENTENCE_TOKENS: usize = 40;

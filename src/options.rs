@@ -1,7 +1,7 @@
 //! The controls of a request.
 
 use crate::Error;
-use crate::limits::{MAX_INPUT_BYTES, MAX_K, MAX_PROTECTED_TERMS};
+use crate::limits::{MAX_K, MAX_PROTECTED_TERMS, MAX_TERM_BYTES};
 
 /// How a paraphrase is made.
 #[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
@@ -74,7 +74,7 @@ impl Options {
     }
 
     /// Adds a term that must come through exactly as the input has it. It is found as whole
-    /// words, in any letter case.
+    /// words, in any letter case, and may be up to 256 bytes long.
     pub fn protect(mut self, term: impl Into<String>) -> Self {
         self.protected.push(term.into());
         self
@@ -92,7 +92,7 @@ impl Options {
     }
 
     /// Fills this template instead of the model's own. `_` marks a slot, as in
-    /// `could you tell me _ ?`. The decoder fills it, so the strategy must not be
+    /// `could you tell me _ ?`. Most templates only the decoder can fill, so the strategy must not be
     /// [`Strategy::Fill`].
     pub fn template(self, template: impl Into<String>) -> Self {
         Self { template: Some(template.into()), ..self }
@@ -116,12 +116,12 @@ impl Options {
             "there are over 1024 protected terms",
         )?;
         require(
-            self.protected.iter().all(|term| term.len() <= MAX_INPUT_BYTES),
-            "a protected term is longer than any input can be",
+            self.protected.iter().all(|term| term.len() <= MAX_TERM_BYTES),
+            "a protected term is over 256 bytes long",
         )?;
         require(
             self.template.is_none() || self.strategy != Strategy::Fill,
-            "a template of your own needs the infill strategy",
+            "a template of your own needs the strategy infill or both",
         )
     }
 }

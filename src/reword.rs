@@ -2,28 +2,18 @@
 
 use fastrand::Rng;
 
-use crate::draft::Draft;
 use crate::explain::Explanation;
 use crate::extract::Parse;
 use crate::fill::Planner;
 use crate::infill::{Infiller, Outline};
-use crate::limits::{MAX_K, MAX_SENTENCE_BYTES, MAX_SENTENCE_TOKENS};
+use crate::limits::{MAX_SENTENCE_BYTES, MAX_SENTENCE_TOKENS};
 use crate::model::Parts;
 use crate::network::{Encoded, MAX_LANES, Workspace};
-use crate::render::render;
 use crate::retrieve::Retriever;
-use crate::select::{PER_FRAME, select};
+use crate::select::select;
 use crate::text::{self, Sentence, Shape, Tokens};
-use crate::verify::{Candidate, Examiner, Proposal, Rejection, Source, differ};
+use crate::verify::{Candidate, Gate, Pool, Source, budget};
 use crate::{Options, Reason, Strategy, cues};
-
-/// Scoring a candidate is the costly step, so each strategy may try only so many.
-const fn budget(k: usize) -> usize {
-    2 * k + 3
-}
-
-/// Fill stops when the pool has this many more than were asked for.
-const SPARE_CANDIDATES: usize = 3;
 
 /// The decoder is rarely right about a longer sentence.
 const MAX_INFILL_TOKENS: usize = 26;
@@ -44,14 +34,6 @@ pub(crate) struct Reworder {
     infiller: Infiller,
     planner: Planner,
     pool: Pool,
-}
-
-/// The candidates that have passed, and the means to admit more.
-struct Pool {
-    passed: Vec<Candidate>,
-    /// Hashes of the texts that were scored, which are not worth scoring again.
-    scored: heapless::Vec<u32, { 2 * budget(MAX_K) }>,
-    examiner: Examiner,
     work: Workspace,
 }
 
@@ -64,12 +46,8 @@ impl Reworder {
             retriever: Retriever::new(model),
             infiller: Infiller::new(model),
             planner: Planner::new(),
-            pool: Pool {
-                passed: Vec::with_capacity(2 * budget(MAX_K)),
-                scored: heapless::Vec::new(),
-                examiner: Examiner::new(model, &mut work),
-                work,
-            },
+            pool: Pool::new(model, &mut work),
+            work,
         }
     }
 
@@ -99,8 +77,8 @@ impl Reworder {
         }
         let stop = sentence.tokens[body.end..].last().filter(|token| token.shape == Shape::Stop);
         let tokens: Tokens = words.iter().chain(stop).copied().collect();
-        model.network.encode(&tokens, &mut self.encoded, &mut self.pool.work);
-        self.parse.read(&model.network, &self.encoded, &mut self.pool.work);
+        model.network.encode(&tokens, &mut self.encoded, &mut self.work);
+        self.parse.read(&model.network, &self.encoded, &mut self.work);
         Ok(body.start)
     }
 
@@ -112,7 +90,7 @@ impl Reworder {
         explanation: &mut Explanation,
     ) -> &[Candidate] {
         let Request { model, options, given } = request;
-        let Self { encoded, parse, retriever, infiller, planner, pool } = self;
+        let Self { encoded, parse, retriever, infiller, planner, pool, work } = self;
         let source = Source { text, encoded, parse };
         // Seeded by the words too, so that different questions do not all get the same leads.
         let seed = encoded
@@ -121,37 +99,52 @@ impl Reworder {
             .fold(options.seed, |seed, token| Rng::with_seed(seed ^ u64::from(token.key)).u64(..));
         let (rng, noise) = (&mut Rng::with_seed(seed), 0.1 + options.variety);
         explanation.tags(text, parse);
-        pool.passed.clear();
-        pool.scored.clear();
+        pool.clear();
+        let gate = Gate {
+            model,
+            options,
+            source,
+            given: given.map(|(_, tokens)| tokens).unwrap_or_default(),
+        };
 
-        let is_alone = options.strategy == Strategy::Infill || given.is_some();
-        if is_alone
-            || (options.strategy == Strategy::Both && encoded.tokens.len() <= MAX_INFILL_TOKENS)
-        {
-            let lanes = (if is_alone { 2 * options.k + 10 } else { options.k + 9 }).min(MAX_LANES);
+        let (k, wants_fill) = (options.k, options.strategy != Strategy::Infill);
+        let is_alone = !wants_fill || given.is_some();
+        let wants_infill =
+            options.strategy == Strategy::Both && encoded.tokens.len() <= MAX_INFILL_TOKENS;
+        if is_alone || wants_infill {
+            let (lanes, tries) = if is_alone { (2 * k + 10, budget(k)) } else { (k + 9, k + 1) };
+            let lanes = lanes.min(MAX_LANES);
             if let Some((outline, _)) = given {
+                // With one template, only the latent variable can make the attempts differ.
                 let outlines = std::iter::repeat_n(outline, lanes).cloned();
-                infiller.infill(model, encoded, outlines, 1.0 + noise, rng, &mut pool.work);
+                infiller.infill(model, encoded, outlines, 1.0 + noise, rng, work);
             } else {
                 let templates = retriever.retrieve(model, encoded, lanes, noise, rng);
                 let outlines = templates.iter().map(|template| Outline::mined(model, template));
                 let outlines = outlines.inspect(|outline| {
                     explanation.line("retrieved", format_args!("{}", outline.label))
                 });
-                infiller.infill(model, encoded, outlines, noise, rng, &mut pool.work);
+                infiller.infill(model, encoded, outlines, noise, rng, work);
             }
-            let tries = if is_alone { budget(options.k) } else { options.k + 1 };
-            pool.admit(request, source, infiller.drafts().cloned(), tries, explanation);
+            pool.admit(gate, infiller.drafts().cloned(), tries, work, explanation);
         }
-        if !is_alone {
+        if wants_fill {
             planner.plan(model, encoded, parse, noise, rng);
-            pool.admit(
-                request,
-                source,
-                planner.drafts(model, parse),
-                budget(options.k),
-                explanation,
-            );
+            if let Some((outline, _)) = given {
+                let drafts = outline
+                    .expects(model)
+                    .into_iter()
+                    .flat_map(|body| planner.bodies(model, parse, body));
+                pool.admit(
+                    gate,
+                    drafts.filter_map(|body| outline.around(body)),
+                    budget(k),
+                    work,
+                    explanation,
+                );
+            } else {
+                pool.admit(gate, planner.drafts(model, parse), budget(k), work, explanation);
+            }
         }
         select(&mut pool.passed, &encoded.tokens, options.k, options.variety);
         &pool.passed
@@ -167,80 +160,19 @@ impl Reworder {
         origin: crate::draft::Origin,
     ) -> Option<([f32; crate::network::SIGNALS], crate::verify::Habits)> {
         let source = Source { text, encoded: &self.encoded, parse: &self.parse };
-        let proposal =
-            Proposal::new(model, source, output.try_into().ok()?, Default::default(), origin)
-                .ok()?;
-        Some(self.pool.examiner.measure(model, source, &proposal, &mut self.pool.work))
-    }
-}
-
-impl Pool {
-    /// Goes through `drafts` until there are enough candidates or `tries` have been scored.
-    fn admit(
-        &mut self,
-        request: Request,
-        source: Source,
-        drafts: impl Iterator<Item = Draft>,
-        tries: usize,
-        explanation: &mut Explanation,
-    ) {
-        let Request { model, options, given } = request;
-        let (template, limit) =
-            (given.map(|(_, template)| template).unwrap_or_default(), self.scored.len() + tries);
-        for draft in drafts {
-            if self.scored.len() >= limit || self.passed.len() >= options.k + SPARE_CANDIDATES {
-                break;
-            }
-            let strategy = draft.origin.strategy();
-            let sharing =
-                self.passed.iter().filter(|other| other.origin.same_frame(&draft.origin)).count();
-            if sharing >= PER_FRAME && given.is_none() {
-                continue;
-            }
-            let Some(text) = render(&draft.pieces, source.sentence(), template, &model.lexicon)
-            else {
-                explanation.line(
-                    "rejected",
-                    format_args!("{strategy:?} [{}]: {}", draft.label, Rejection::Unwritable),
-                );
-                continue;
-            };
-            let hash = crc32fast::hash(text.as_bytes()) ^ u32::from(draft.origin.is_infill);
-            if self.scored.contains(&hash) {
-                continue;
-            }
-            let checked =
-                Proposal::new(model, source, text.clone(), draft.label.clone(), draft.origin)
-                    .and_then(|proposal| {
-                        let is_new = |other: &Candidate| {
-                            differ(&other.tokens, &proposal.candidate.tokens, &model.lexicon)
-                        };
-                        proposal.guard(model, source, template.tokens, &options.protected)?;
-                        if self.passed.iter().all(is_new) {
-                            Ok(proposal)
-                        } else {
-                            Err(Rejection::NotNew)
-                        }
-                    });
-            match checked {
-                Ok(proposal) => {
-                    _ = self.scored.push(hash);
-                    let (signals, habits) =
-                        self.examiner.measure(model, source, &proposal, &mut self.work);
-                    let score = model.verifier.score(&signals, &habits);
-                    let passes = score >= options.min_score;
-                    let verdict = if passes { "passed" } else { "too low" };
-                    explanation.line(
-                        verdict,
-                        format_args!("{strategy:?} [{}] {text} ({score:.2})", draft.label),
-                    );
-                    self.passed.extend(passes.then_some(Candidate { score, ..proposal.candidate }));
-                }
-                Err(rejection) => explanation.line(
-                    "rejected",
-                    format_args!("{strategy:?} [{}] {text}: {rejection}", draft.label),
-                ),
-            }
-        }
+        let proposal = crate::verify::Proposal::new(
+            model,
+            source,
+            output.try_into().ok()?,
+            Default::default(),
+            origin,
+        )
+        .ok()?;
+        Some(
+            self.pool
+                .examiner
+                .read(model, source, &proposal, &mut self.work)
+                .measure(&mut self.work),
+        )
     }
 }

@@ -3,16 +3,13 @@
 use crate::text::Token;
 use crate::verify::Candidate;
 
-/// What each is worth, in points of score, at the greatest variety.
+/// What each is worth, in points of score: half at the default variety, and double at the most.
 const NOVELTY: f32 = 0.25;
 const FIRST_DEEP_OUTPUT: f32 = 0.2;
 const FRESH_FRAME: f32 = 0.1;
 const DEEP: f32 = 0.04;
 /// The decoder says things in ways that no frame lists.
 const INFILL: f32 = 0.16;
-
-/// The most outputs that may come from one frame with different leads or synonyms.
-pub(crate) const PER_FRAME: usize = 2;
 
 /// Moves the best `k` to the front, each chosen in the light of those before, and drops the rest.
 pub(crate) fn select(pool: &mut Vec<Candidate>, source: &[Token], k: usize, variety: f32) {
@@ -29,7 +26,7 @@ pub(crate) fn select(pool: &mut Vec<Candidate>, source: &[Token], k: usize, vari
                 + DEEP * f32::from(candidate.is_deep)
                 + INFILL * f32::from(candidate.origin.is_infill)
                 + FRESH_FRAME * f32::from(is_fresh);
-            candidate.score + variety * bonus
+            candidate.score + 2.0 * variety * variety * bonus
         };
         let worths = rest.iter().map(worth).enumerate();
         let best = worths.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(at, _)| at);

@@ -6,9 +6,12 @@ use crate::text::{Role, Shape, Tag};
 impl Grammar<'_> {
     /// Whether the sentence is written like a forum title.
     pub fn is_headline(&self) -> bool {
-        let opening = 0..self.parse.readings.len().min(4);
-        let is_personal = |at| ["a", "an", "the", "my", "i"].contains(&self.word(at));
-        self.parse[0].token.is_topic() && !opening.into_iter().any(is_personal)
+        let is_article = |at| ["a", "an", "the"].contains(&self.word(at));
+        let is_personal = |at| ["i", "me", "my"].contains(&self.word(at));
+        let len = self.parse.readings.len();
+        self.parse[0].token.is_topic()
+            && !(0..len.min(4)).any(is_article)
+            && !(0..len.min(6)).any(is_personal)
     }
 
     /// The word to put before the token at `start`, if a bare noun phrase begins there.
@@ -16,7 +19,8 @@ impl Grammar<'_> {
         let parse = self.parse;
         let modifies = |at: usize| matches!(parse[at].role, Role::Compound | Role::Modifier);
         let head = (start..parse.readings.len()).find(|&at| !modifies(at))?;
-        let has_determiner = parse.dependents(head).any(|at| parse[at].role == Role::Determiner);
+        let has_determiner = parse.dependents(head).any(|at| parse[at].role == Role::Determiner)
+            || (start > 0 && matches!(parse[start - 1].tag, Tag::Determiner | Tag::Possessive));
         if has_determiner || parse[start].token.joined || parse.extent(head).start != start {
             return None;
         }

@@ -43,16 +43,20 @@ impl Grammar<'_> {
             let end = self.before_connectives(first);
             add(last..len, 0..last, Placement::KeptBefore, 0.9);
             add(0..end, end..len, Placement::KeptAfter, 0.8);
-        } else if self.is_connective(0) {
+        } else if self.is_connective(0) && !["many", "much", "far"].contains(&self.word(1)) {
             add(1..len, 0..1, Placement::KeptBefore, 1.0);
+        } else if let Some(start) = self.question_after_pause(len)
+            && self.adjunct(0..start - 1).is_none()
+        {
+            add(start..len, 0..start, Placement::KeptBefore, 0.7);
         } else if let Some((end, confidence)) = self.opening_adjunct(len) {
             let start = end + usize::from(self.parse[end].token.is_pause());
             add(start..len, 0..end, Placement::KeptBefore, confidence);
             if !(start..len).any(|at| self.parse[at].token.is_pause()) {
                 add(start..len, 0..end, Placement::MovedToBack, confidence);
             }
-        } else if let Some(start) = self.question_after_pause(len) {
-            add(start..len, 0..start, Placement::KeptBefore, 0.7);
+        } else if len > 2 && self.parse[0].tag == Tag::Adverb && self.parse[1].token.is_pause() {
+            add(2..len, 0..2, Placement::KeptBefore, 1.0);
         } else {
             for (start, confidence) in self.closing_adjuncts(len).take(2) {
                 add(
@@ -82,6 +86,7 @@ impl Grammar<'_> {
         };
         let is_root = |at: usize| parse[at].head == at;
         let seam = |at: usize| match parse[at].role {
+            _ if parse[at].tag == Tag::Wh && at > 2 && self.word(at - 1) == "and" => Some(at),
             _ if !is_verb(at) => None,
             Role::Conjunct if has_subject(at) && at > parse[at].head => {
                 Some(parse.extent(at).start)

@@ -6,7 +6,7 @@ use super::slots::{Filler, Grammar};
 use crate::model::templates::{Cell, MAX_SLOTS};
 
 /// A reading less likely than this is not worth verifying.
-const MIN_CONFIDENCE: f32 = 0.3;
+const MIN_CONFIDENCE: f32 = 0.15;
 
 /// Bounds the search of one pattern, whatever the model file holds.
 const MAX_TRIES: usize = 2000;

@@ -14,7 +14,7 @@ mod writer;
 use fastrand::Rng;
 
 use crate::cues;
-use crate::draft::{Draft, Origin, Placement};
+use crate::draft::{Body, Draft, Origin, Piece, Placement};
 use crate::extract::Parse;
 use crate::model::Parts;
 use crate::model::templates::{Cell, Template, family};
@@ -101,20 +101,49 @@ impl Planner {
         self.plans.iter().filter_map(move |plan| self.write(model, grammar, plan))
     }
 
+    /// The drafts that can go inside a caller's template, which supplies the lead and the stop.
+    pub fn bodies<'a>(
+        &'a self,
+        model: &'a Parts,
+        parse: &'a Parse,
+        body: Body,
+    ) -> impl Iterator<Item = Draft> {
+        let grammar = Grammar::new(parse, &model.lexicon);
+        self.plans.iter().filter_map(move |plan| {
+            let whole = self.write(model, grammar, plan)?;
+            let mut draft = match body {
+                Body::IndirectQuestion
+                    if plan.lead.is_some() && whole.origin.placement == Placement::Whole =>
+                {
+                    self.write(model, grammar, &Plan { lead: None, ..*plan })?
+                }
+                Body::Sentence(stop) if whole.pieces.last() == Some(&Piece::Word(stop)) => {
+                    whole.clone()
+                }
+                _ => return None,
+            };
+            draft.pieces.pop();
+            Some(Draft { stand_in: Some(whole.pieces), ..draft })
+        })
+    }
+
     /// Keeps the first pattern of each family that fits well, or else the one that fits best.
     fn match_layout(&mut self, model: &Parts, grammar: Grammar, source: &Encoded, layout: &Layout) {
         const GOOD_FIT: f32 = 0.7;
+        const FAIR_FIT: f32 = 0.4;
         let core = layout.core.clone();
         let lead = cues::lead_len(model, &source.tokens[core.clone()]);
         let asked = core.start + lead;
         if asked == core.end {
             return;
         }
-        // "I want to know" is a lead, never a wish to be helped with knowing.
-        let is_indirect = lead > 0
-            && (is_wh(grammar, asked)
-                || ["if", "whether"].contains(&grammar.word(asked))
-                || grammar.word(asked - 1) == "know");
+        let before_question =
+            is_wh(grammar, asked) || ["if", "whether"].contains(&grammar.word(asked));
+        // Before a noun, "tell me" is a lead but "can you check" is a request of its own, and
+        // "I want to know" is never a wish to be helped with knowing.
+        let ends_in = |words: &[&str]| lead > 0 && words.contains(&grammar.word(asked - 1));
+        let is_indirect = (lead > 0 && before_question) || ends_in(&["know"]);
+        let is_led = is_indirect || ends_in(&["me", "out", "of"]);
         let mut add = |pattern, fillers, confidence: f32| {
             if self.matches.len() < MAX_MATCHES {
                 let confidence = confidence * layout.confidence;
@@ -130,7 +159,7 @@ impl Planner {
                 // People also put a lead before a direct question: "tell me what is my balance".
                 let after_lead = || grammar.matches(cells.clone(), asked..core.end);
                 let found = match pattern.is(Template::INDIRECT) {
-                    true if lead > 0 => after_lead(),
+                    true if is_led => after_lead(),
                     true if !is_wh(grammar, core.start) => None,
                     false if is_indirect => after_lead(),
                     _ => grammar.matches(cells.clone(), core.clone()),
@@ -146,7 +175,7 @@ impl Planner {
             }
             if let Some((pattern, fillers, fit)) = best {
                 add(Some(pattern), fillers, fit);
-                if pattern.is(Template::FINAL) {
+                if pattern.is(Template::FINAL) && fit > FAIR_FIT {
                     break;
                 }
             }
@@ -259,8 +288,14 @@ impl Planner {
         if matches!(layout.placement, Placement::KeptAfter | Placement::MovedToBack) {
             writer.verbatim(layout.rest.clone())?;
         }
+        // A question must stay one, to go with a question that is joined to it.
+        if layout.placement == Placement::KeptBefore
+            && grammar.opens_question(0)
+            && stop != core_stop
+        {
+            return None;
+        }
         if layout.placement == Placement::KeptAfter {
-            // A question must stay one, to go with the clause that is joined to it.
             let last_clause = layout.rest.clone().find(|&at| !grammar.is_connective(at))?;
             if stop != core_stop {
                 return None;

@@ -121,12 +121,13 @@ impl<'a> Grammar<'a> {
                 self.noun_phrase(span.clone(), slot.kind)?
             }
             SlotType::VerbPhrase => cohesion * self.verb_phrase(span.clone(), head, slot.form)?,
-            SlotType::OwnVerbPhrase => {
+            SlotType::Errand => {
                 span.clone().find(|&at| ["me", "my", "i"].contains(&self.word(at)))?;
-                let verb = self.first_verb(span.clone())?;
-                let is_order = self.auxiliary(verb).is_none()
-                    && !["need", "want", "be"].contains(&self.word(verb));
-                cohesion * self.verb_phrase(span.clone(), head, slot.form).filter(|_| is_order)?
+                let is_service = self.is_service(self.first_verb(span.clone())?);
+                cohesion * self.verb_phrase(span.clone(), head, slot.form).filter(|_| is_service)?
+            }
+            SlotType::ServiceVerb => {
+                self.lone_verb(span.clone(), slot.form).filter(|_| self.is_service(span.start))?
             }
             SlotType::Verb => self.lone_verb(span.clone(), slot.form)?,
             SlotType::Predicate => cohesion * self.predicate(span.clone(), head)?,
@@ -147,6 +148,7 @@ impl<'a> Grammar<'a> {
         };
         let role = match slot.form {
             SlotForm::AsSubject => parse[head].chance_of_role(&[Role::Subject]),
+            SlotForm::AsObject if first.token.traits.contains(Traits::NEGATION) => return None,
             SlotForm::AsObject => parse[head].chance_of_role(&[Role::Object]),
             _ => 1.0,
         };
@@ -195,6 +197,11 @@ impl<'a> Grammar<'a> {
         // A nominal leaves its determiner to the pattern.
         let from = if kind == SlotType::Nominal { span.start } else { 0 };
         (is_noun > 0.05).then(|| is_noun * cohesion * self.parse.chance_of_whole(span, from))
+    }
+
+    fn is_service(&self, verb: usize) -> bool {
+        let base = self.lexicon.stem(self.parse[verb].token.word);
+        self.lexicon.traits(base).contains(Traits::SERVICE)
     }
 
     fn verb_phrase(&self, span: Range<usize>, head: usize, form: SlotForm) -> Option<f32> {
@@ -300,7 +307,7 @@ impl<'a> Grammar<'a> {
                     let next = self.first_verb(end.max(finite + 1)..span.end)?;
                     self.parse[next].chance_of_tag(match kind {
                         Auxiliary::Be => &[Tag::Participle, Tag::Ing, Tag::Adjective],
-                        Auxiliary::Have => &[Tag::Participle],
+                        Auxiliary::Have => &[Tag::Participle, Tag::Past],
                         Auxiliary::Do | Auxiliary::Modal => &[Tag::Base],
                     })
                 }

@@ -55,7 +55,10 @@ impl Writer<'_> {
         if let Some(clause) = &filler.clause {
             return self.clause(clause, span, slot.form == SlotForm::Inverted);
         }
-        if !matches!(slot.kind, SlotType::VerbPhrase | SlotType::OwnVerbPhrase | SlotType::Verb) {
+        if !matches!(
+            slot.kind,
+            SlotType::VerbPhrase | SlotType::Errand | SlotType::Verb | SlotType::ServiceVerb
+        ) {
             return self.copy(span, None);
         }
         let form = match slot.form {

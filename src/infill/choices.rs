@@ -8,7 +8,8 @@ use crate::text::lexicon::{DEACTIVATE, Traits, Word};
 use crate::text::{Shape, Token};
 
 pub(super) enum Choice {
-    Write(Piece),
+    Copy(usize),
+    Word(Word),
     CloseSlot,
 }
 
@@ -63,8 +64,7 @@ impl Choices {
         last: Option<Piece>,
         is_full: bool,
     ) -> Option<(Choice, f32)> {
-        let copy =
-            |at: usize| (Choice::Write(Piece::Copy(at)), lane.chance_of(&source[at], source));
+        let copy = |at: usize| (Choice::Copy(at), lane.chance_of(&source[at], source));
         if let Some(Piece::Copy(at)) = last
             && source.get(at + 1).is_some_and(|next| next.joined)
         {
@@ -80,9 +80,7 @@ impl Choices {
         };
         let words = (self.allowed.iter())
             .filter(|allowed| allowed.replaces == 0 || allowed.replaces & !lane.used() != 0)
-            .map(|allowed| {
-                (Choice::Write(Piece::Word(allowed.word)), lane.chance_of_word(allowed.word))
-            });
+            .map(|allowed| (Choice::Word(allowed.word), lane.chance_of_word(allowed.word)));
         // The last of equals wins, so going backwards takes the first of two equal source words.
         let copies = (0..source.len()).rev().filter(may_copy).map(copy);
         words.chain(copies).chain(close).max_by(|a, b| a.1.total_cmp(&b.1))

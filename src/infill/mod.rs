@@ -139,25 +139,30 @@ impl Attempt {
                 if self.log_chance.is_nan() || self.log_chance < HOPELESS_LOG_CHANCE {
                     return None;
                 }
-                if let Choice::Write(piece) = choice {
-                    self.draft.pieces.push(piece).ok()?;
-                    self.slot_len = Some(len + 1);
-                    written = match piece {
-                        Piece::Copy(at) | Piece::Given(at) => source.tokens[at],
-                        Piece::Word(word) => Token::of_word(word, &model.lexicon),
-                    };
-                    Step::Write(&written)
-                } else {
-                    (self.cell, self.slot_len) = (cell + 1, None);
-                    Step::Deactivate
-                }
+                let piece;
+                (piece, written) = match choice {
+                    Choice::Copy(at) => (Piece::Copy(at), source.tokens[at]),
+                    Choice::Word(word) => (Piece::Word(word), Token::of_word(word, &model.lexicon)),
+                    Choice::CloseSlot => {
+                        (self.cell, self.slot_len) = (cell + 1, None);
+                        self.feed(model, source, lane, Step::Deactivate, cell);
+                        return Some(());
+                    }
+                };
+                self.draft.pieces.push(piece).ok()?;
+                self.slot_len = Some(len + 1);
+                Step::Write(&written)
             }
         };
-        // After the last slot, the network has nothing left to decide.
-        if cells[self.cell..].iter().any(|(_, token)| token.word == ACTIVATE) {
+        self.feed(model, source, lane, step, cell);
+        Some(())
+    }
+
+    /// After the last slot, the network has nothing left to decide.
+    fn feed(&self, model: &Parts, source: &Encoded, lane: &mut Lane, step: Step, cell: usize) {
+        if self.outline.cells[self.cell..].iter().any(|(_, token)| token.word == ACTIVATE) {
             model.network.feed(lane, source, step, (&self.template, cell), self.slot_len.is_some());
         }
-        Some(())
     }
 }
 

@@ -1,13 +1,14 @@
 //! A template made ready for the decoder, whether it is the table's or the caller's.
 
 use crate::Error;
-use crate::draft::{Label, Piece, extend_label};
+use crate::cues;
+use crate::draft::{Body, Draft, Label, Piece, Pieces, extend_label};
 use crate::limits::{MAX_TEMPLATE_BYTES, MAX_TEMPLATE_CELLS};
 use crate::model::Parts;
 use crate::model::templates::Template;
 use crate::retrieve;
 use crate::text::lexicon::{ACTIVATE, Lexicon, Word};
-use crate::text::{self, Token, Tokens};
+use crate::text::{self, Shape, Token, Tokens};
 
 #[derive(Clone, Default)]
 pub(crate) struct Outline {
@@ -46,8 +47,41 @@ impl Outline {
         if !outline.words().contains(&ACTIVATE) {
             return Err(Error::BadOption("the template has no slot: mark one with _"));
         }
+        if tokens.last().is_some_and(|last| last.shape != Shape::Stop) {
+            let opens_statement =
+                ["i", "please", "tell", "let"].contains(&lexicon.spelling(tokens[0].word));
+            let stop = lexicon.find(if opens_statement { "." } else { "?" });
+            outline
+                .cells
+                .push((Piece::Word(stop), Token::of_word(stop, lexicon)))
+                .map_err(|_| Error::BadOption(TOO_LONG))?;
+        }
         _ = outline.label.push_str(template.trim());
         Ok((outline, tokens))
+    }
+
+    /// What fill can put in the slot, if there is only one and what comes before it shows that.
+    pub fn expects(&self, model: &Parts) -> Option<Body> {
+        let tokens: Tokens = self.cells.iter().map(|(_, token)| *token).collect();
+        let mut parts = tokens.split(|token| token.word == ACTIVATE);
+        let (before, after) = parts.next().zip(parts.next()).filter(|_| parts.next().is_none())?;
+        let is_lead = |at: usize| cues::lead_len(model, &before[at..]) == before.len() - at;
+        if before.last().is_none_or(Token::is_mark) {
+            Some(Body::Sentence(after.last()?.word))
+        } else {
+            (0..before.len()).any(is_lead).then_some(Body::IndirectQuestion)
+        }
+    }
+
+    /// The template with `body` in its slot.
+    pub fn around(&self, body: Draft) -> Option<Draft> {
+        let mut pieces = Pieces::new();
+        for (piece, token) in &self.cells {
+            let part =
+                if token.word == ACTIVATE { &body.pieces } else { std::slice::from_ref(piece) };
+            pieces.extend_from_slice(part).ok()?;
+        }
+        Some(Draft { pieces, label: self.label.clone(), ..body })
     }
 
     pub(super) fn words(&self) -> heapless::Vec<Word, MAX_TEMPLATE_CELLS> {

@@ -63,7 +63,8 @@ coded! {
         Adjective: "adj",
         Prepositional: "pp",
         Tail: "tail",
-        OwnVerbPhrase: "myvp",
+        Errand: "errand",
+        ServiceVerb: "service",
     }
 }
 

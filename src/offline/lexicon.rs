@@ -138,6 +138,7 @@ impl LexiconBuilder {
                     ("fixed", _) => self.mark(word, Traits::FIXED),
                     ("acronyms", _) => self.mark(word, Traits::ACRONYM),
                     ("foreign", _) => self.mark(word, Traits::FOREIGN),
+                    ("services", _) => self.mark(word, Traits::SERVICE),
                     ("unit", _) => self.mark(word, Traits::UNIT),
                     ("direction", _) => self.entry(word).direction = nth,
                     ("opposites", &[one, other]) => {

@@ -35,6 +35,7 @@ bitflags! {
         const PROPER = 1 << 6;
         const ACRONYM = 1 << 7;
         const FOREIGN = 1 << 8;
+        const SERVICE = 1 << 9;
     }
 }
 

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use super::align::Alignment;
-use crate::cues::Kinds;
+use crate::cues::{self, Kinds};
 use crate::model::Parts;
-use crate::text::lexicon::{Lexicon, Traits};
+use crate::text::lexicon::{Lexicon, Traits, UNKNOWN};
 use crate::text::{self, Sentence, Shape, Token};
 
 /// Why a draft was dropped.
@@ -20,6 +20,7 @@ pub(crate) enum Rejection {
     TopicAdded,
     Direction,
     QuestionKind,
+    Roles,
 }
 
 impl fmt::Display for Rejection {
@@ -33,6 +34,7 @@ impl fmt::Display for Rejection {
             Self::TopicLost => "loses a topic word",
             Self::TopicAdded => "adds a topic word",
             Self::Direction => "changes a direction or an order",
+            Self::Roles => "changes who does what",
             Self::QuestionKind => "asks another kind of question",
         })
     }
@@ -62,7 +64,8 @@ impl Pair<'_> {
         require(self.keeps_opposites_in_order(), Rejection::Opposites)
     }
 
-    /// What the decoder's outputs must also pass. A frame meets these by moving spans whole.
+    /// What the decoder's outputs must also pass. Fill moves spans whole, and the words that it
+    /// replaces are those that `frames.txt` and `synonyms.txt` declare equivalent.
     pub fn check_free_wording(&self) -> Result<(), Rejection> {
         let (source, output) = (self.source.tokens, self.output.tokens);
         // A word that the source says twice may become a pronoun.
@@ -83,7 +86,8 @@ impl Pair<'_> {
             self.keeps_scope(|token| token.direction) && self.keeps_terms_apart(),
             Rejection::Direction,
         )?;
-        require(self.asks_the_same(), Rejection::QuestionKind)
+        require(self.asks_the_same(), Rejection::QuestionKind)?;
+        require(self.keeps_persons(), Rejection::Roles)
     }
 
     fn is_given(&self, token: &Token) -> bool {
@@ -188,18 +192,22 @@ impl Pair<'_> {
     fn asks_the_same(&self) -> bool {
         let kinds = |sentence: Sentence| Kinds::of(self.model, sentence.tokens);
         let (source, output) = (kinds(self.source), kinds(self.output));
+        source.agree(output) && source.is_none() == output.is_none()
+    }
+
+    /// "I'd like to apply" is not "Can you apply?", nor the other way round.
+    fn keeps_persons(&self) -> bool {
         let has = |sentence: Sentence, words: &[&str]| {
-            sentence
-                .tokens
-                .iter()
-                .any(|token| words.contains(&self.model.lexicon.spelling(token.word)))
+            let body = &sentence.tokens[cues::lead_len(self.model, sentence.tokens)..];
+            body.iter().any(|token| words.contains(&self.model.lexicon.spelling(token.word)))
         };
-        // "I'd like to apply" is not "Can you apply?".
-        let hands_over = has(self.source, &["i"])
-            && !has(self.source, &["you"])
-            && has(self.output, &["you"])
-            && !has(self.output, &["i", "me", "my"]);
-        source.agree(output) && source.is_none() == output.is_none() && !hands_over
+        let hands_over = |from: &[&str], to: &[&str]| {
+            has(self.source, from)
+                && !has(self.source, to)
+                && has(self.output, to)
+                && !has(self.output, from)
+        };
+        !hands_over(&["i", "me"], &["you"]) && !hands_over(&["you"], &["i", "me"])
     }
 }
 
@@ -207,19 +215,20 @@ fn is_negation(token: &Token) -> bool {
     token.traits.contains(Traits::NEGATION)
 }
 
-/// Whether two sentences differ by more than punctuation, "please" and one small word.
+/// Whether two sentences differ by more than punctuation, "please", contractions and one small word.
 pub(crate) fn differ(one: &[Token], other: &[Token], lexicon: &Lexicon) -> bool {
     fn words<'a>(
         tokens: &'a [Token],
         lexicon: &'a Lexicon,
     ) -> impl DoubleEndedIterator<Item = (&'a Token, &'a str)> + Clone {
-        let spelled =
-            tokens.iter().map(|token| (token, text::unclipped(lexicon.spelling(token.word))));
-        spelled.filter(|(token, word)| !token.is_mark() && *word != "please")
+        let spelled = tokens.iter().map(|token| {
+            (token, text::unclipped(lexicon.spelling(token.word)).trim_end_matches("n't"))
+        });
+        spelled.filter(|(token, word)| !token.is_mark() && !["please", "not"].contains(word))
     }
     let (one, other) = (words(one, lexicon), words(other, lexicon));
     let same = |(a, b): &((&Token, &str), (&Token, &str))| {
-        a.0.key == b.0.key || (a.1 == b.1 && (a.0.is_clitic || b.0.is_clitic))
+        a.0.key == b.0.key || (a.1 == b.1 && a.0.word != UNKNOWN)
     };
     let prefix = one.clone().zip(other.clone()).take_while(same).count();
     let suffix = one.clone().rev().zip(other.clone().rev()).take_while(same).count();

@@ -1,17 +1,21 @@
 //! Turns drafts into candidates, and drops those that lose, add or garble meaning.
 //!
 //! A draft is written out and tokenized afresh, so every check sees the text that the caller
-//! would get. Cheap rules come first (`guards`). What passes them is measured (`signals`,
-//! `likelihood`) and scored by the trained verifier.
+//! would get. Cheap rules come first (`guards`). What passes them is tagged (`examine`, `roles`),
+//! measured (`signals`, `likelihood`) and scored by the trained verifier (`pool`).
 
 mod align;
+mod examine;
 mod guards;
 mod likelihood;
+mod pool;
+mod roles;
 mod signals;
 
 use std::ops::Range;
 
-pub(crate) use guards::{Rejection, differ};
+pub(crate) use pool::{Gate, Pool, budget};
+#[cfg(feature = "offline")]
 pub(crate) use signals::Habits;
 
 use crate::cues;
@@ -19,13 +23,12 @@ use crate::draft::{Label, Origin};
 use crate::extract::Parse;
 use crate::limits::MAX_TOKENS;
 use crate::model::Parts;
-use crate::network::{Encoded, SIGNALS, Workspace};
+use crate::network::Encoded;
 use crate::render::Text;
 use crate::text::{self, Sentence, Token, Tokens};
 use align::Alignment;
-use guards::Pair;
-use likelihood::RoundTrip;
-use signals::Evidence;
+use examine::Examiner;
+use guards::{Pair, Rejection, differ};
 
 /// A rewording of one sentence.
 #[derive(Clone)]
@@ -123,49 +126,4 @@ fn is_deep(model: &Parts, source: &[Token], output: &[Token], alignment: &Alignm
         (0..source.len()).filter(|&at| source[at].is_topic()).filter_map(|at| alignment.place(at));
     output[cues::lead_len(model, output)..].iter().filter(is_new).count() >= 2
         || !places.is_sorted()
-}
-
-/// Owns what measuring a candidate needs.
-pub(crate) struct Examiner {
-    encoded: Encoded,
-    parse: Parse,
-    round_trip: RoundTrip,
-}
-
-impl Examiner {
-    pub fn new(model: &Parts, work: &mut Workspace) -> Self {
-        Self {
-            encoded: Encoded::new(model.network.sizes),
-            parse: Parse::new(),
-            round_trip: RoundTrip::new(&model.network, work),
-        }
-    }
-
-    pub fn measure(
-        &mut self,
-        model: &Parts,
-        source: Source,
-        proposal: &Proposal,
-        work: &mut Workspace,
-    ) -> ([f32; SIGNALS], Habits) {
-        model.network.encode(&proposal.candidate.tokens, &mut self.encoded, work);
-        self.parse.read(&model.network, &self.encoded, work);
-        // A frame loses nothing, so the way back is not worth its time there.
-        let and_back = proposal.candidate.origin.is_infill;
-        let evidence = Evidence {
-            model,
-            source: (source.encoded, source.parse),
-            output: (&self.encoded, &self.parse),
-            alignment: &proposal.alignment,
-            origin: &proposal.candidate.origin,
-            round_trip: self.round_trip.score(
-                &model.network,
-                source.encoded,
-                &self.encoded,
-                and_back,
-                work,
-            ),
-        };
-        (evidence.signals(), evidence.habits())
-    }
 }

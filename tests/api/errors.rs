@@ -70,7 +70,7 @@ fn protected_terms_have_bounds() {
     let most = most.fold(Options::new(), Options::protect);
     assert!(context().paraphrase(EVERYDAY[0], &most).is_ok());
     assert_bad_option(most.protect("one more"), &MAX_PROTECTED_TERMS.to_string());
-    assert_bad_option(Options::new().protect("x".repeat(MAX_INPUT_BYTES + 1)), "protected term");
+    assert_bad_option(Options::new().protect("x".repeat(257)), "protected term");
 }
 
 #[test]
