@@ -29,6 +29,6 @@ export PYTHONPATH=$root/training
 # The verifier is fitted to what this network sees of the judged outputs, so the model is packed twice.
 "$REASK" training pack "$run" --data "$data" --output "$run/model.reask"
 "$REASK" training measure "$data/judged" --model "$run/model.reask" >"$run/signals.jsonl"
-"$PYTHON" -m reask_training.fit_verifier "$run"
+"$PYTHON" -m reask_training.fit_verifier "$run" --calibration "$data/calibration.json"
 "$REASK" training pack "$run" --data "$data" --output "$run/model.reask"
 echo "wrote $run/model.reask"

@@ -85,8 +85,21 @@ impl Grammar<'_> {
             )
         };
         let is_root = |at: usize| parse[at].head == at;
+        let opens_second_question = |at: usize| {
+            let has_subject = || {
+                parse
+                    .readings
+                    .get(at + 1)
+                    .is_some_and(|next| matches!(next.tag, Tag::Pronoun | Tag::Determiner))
+            };
+            let is_inverted =
+                self.auxiliary(at).is_some() && self.opens_question(0) && has_subject();
+            at > 2
+                && ["and", "or"].contains(&self.word(at - 1))
+                && (parse[at].tag == Tag::Wh || is_inverted)
+        };
         let seam = |at: usize| match parse[at].role {
-            _ if parse[at].tag == Tag::Wh && at > 2 && self.word(at - 1) == "and" => Some(at),
+            _ if opens_second_question(at) => Some(at),
             _ if !is_verb(at) => None,
             Role::Conjunct if has_subject(at) && at > parse[at].head => {
                 Some(parse.extent(at).start)

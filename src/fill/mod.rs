@@ -255,6 +255,16 @@ impl Planner {
             .iter()
             .enumerate()
             .filter(|(nth, _)| plan.substitutions >> nth & 1 == 1);
+        // Half of "Is it A, or should I B?" cannot be made indirect by itself.
+        let is_indirect = plan.lead.is_some()
+            || plan.frame.is_some_and(|frame| {
+                frame.is(Template::OPENING) || frame_has(model, &frame, "you")
+            });
+        let is_alternative =
+            |at: usize| grammar.seams >> (at + 1) & 1 == 1 && grammar.word(at) == "or";
+        if is_indirect && layout.rest.clone().any(is_alternative) {
+            return None;
+        }
         let mut writer = Writer {
             grammar,
             substitutions: chosen.map(|(_, substitution)| substitution).collect(),

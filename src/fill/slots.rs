@@ -184,6 +184,10 @@ impl<'a> Grammar<'a> {
     }
 
     fn noun_phrase(&self, span: Range<usize>, kind: SlotType) -> Option<f32> {
+        // "Saab 9-3: limp mode" is two phrases.
+        if span.clone().any(|at| self.parse[at].token.is_pause() && self.word(at) != ",") {
+            return None;
+        }
         let (head, cohesion) = self.parse.phrase(span.clone())?;
         let is_noun = match self.word(head) {
             "i" | "you" | "we" | "they" | "he" | "she" | "there" => {

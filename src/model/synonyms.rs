@@ -39,7 +39,7 @@ pub(crate) struct Swap {
     pub from: Phrase,
     pub to: Phrase,
     pub part: u8,
-    /// The sentence needs one of the first `required` conditions, and none of the others.
+    /// One of the first `required` conditions must stand nearby, and none of the others anywhere.
     pub required: u8,
     pub forbidden: u8,
     pub first_condition: U32,
@@ -82,18 +82,26 @@ impl Synonyms {
             .filter(move |swap| {
                 swap.from.opens(&sentence[at..], lexicon)
                     && sentence[at..][..swap.from.len()].iter().all(|token| !token.protected)
-                    && self.conditions_hold(swap, sentence, lexicon).unwrap_or(false)
+                    && self.conditions_hold(swap, sentence, at, lexicon).unwrap_or(false)
             })
     }
 
-    fn conditions_hold(&self, swap: &Swap, sentence: &[Token], lexicon: &Lexicon) -> Option<bool> {
+    fn conditions_hold(
+        &self,
+        swap: &Swap,
+        sentence: &[Token],
+        at: usize,
+        lexicon: &Lexicon,
+    ) -> Option<bool> {
+        const NEARBY: usize = 5;
         let conditions = self.conditions.get(swap.first_condition.get() as usize..)?;
         let (required, rest) = conditions.split_at_checked(swap.required.into())?;
         let forbidden = rest.get(..swap.forbidden.into())?;
-        let occurs = |word: &U16| {
-            let stem = lexicon.stem(word.get());
-            sentence.iter().any(|token| lexicon.stem(token.word) == stem)
+        let occurs = |words: &[U16], tokens: &[Token]| {
+            let is_listed = |stem| words.iter().any(|word| lexicon.stem(word.get()) == stem);
+            tokens.iter().any(|token| is_listed(lexicon.stem(token.word)))
         };
-        Some((required.is_empty() || required.iter().any(occurs)) && !forbidden.iter().any(occurs))
+        let nearby = &sentence[at.saturating_sub(NEARBY)..sentence.len().min(at + NEARBY + 1)];
+        Some((required.is_empty() || occurs(required, nearby)) && !occurs(forbidden, sentence))
     }
 }

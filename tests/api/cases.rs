@@ -59,6 +59,11 @@ fn the_english_cases_hold() {
     run(include_str!("../cases/paraphrase.jsonl"), &Options::new());
 }
 
+#[test]
+fn sentences_that_only_look_alike_are_told_apart() {
+    run(include_str!("../cases/meaning.jsonl"), &Options::new());
+}
+
 /// Case and spacing owe nothing to the verifier, so it is not allowed to hide a fault.
 #[test]
 fn awkward_typography_survives_at_any_score() {

@@ -122,8 +122,18 @@ fn the_callers_template_shapes_every_output() {
         let text = output.text();
         assert!(text.starts_with("Could you tell me ") && text.ends_with('?'), "{text}");
         assert_eq!(output.template(), "could you tell me _ ?");
-        assert_eq!(output.strategy(), Strategy::Infill);
     }
+    for strategy in [Strategy::Fill, Strategy::Infill] {
+        assert!(outputs.iter().any(|output| output.strategy() == strategy), "{strategy:?}");
+    }
+}
+
+#[test]
+fn a_template_may_wrap_a_whole_sentence() {
+    let outputs = paraphrase(EVERYDAY[0], &Options::new().template("quick question: _"));
+    assert!(outputs.len() >= 2, "{outputs:?}");
+    let is_wrapped = |text: &String| text.starts_with("Quick question: ") && text.ends_with('?');
+    assert!(texts(&outputs).iter().all(is_wrapped), "{outputs:?}");
 }
 
 #[test]

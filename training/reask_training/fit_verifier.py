@@ -104,6 +104,7 @@ def calibrate(log_odds: Tensor, good: Tensor) -> tuple[float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("run", type=Path, help="a folder with signals.jsonl")
+    parser.add_argument("--calibration", type=Path, help="as `judging calibrate` prints it")
     args = parser.parse_args()
 
     lines = (args.run / "signals.jsonl").read_text(encoding="utf-8").splitlines()
@@ -120,7 +121,12 @@ def main() -> None:
         verifier = fit(judged.rows(folds != fold))
         held_out[folds == fold] = verifier(judged.rows(folds == fold)).mean(1)
     slope, shift = calibrate(held_out, judged.good)
-    save_file(fit(judged).tensors(slope, shift), args.run / "verifier.safetensors")
+    # Real questions are harder than model-written ones, which a second line corrects for.
+    real = (
+        json.loads(args.calibration.read_text()) if args.calibration else {"slope": 1, "shift": 0}
+    )
+    tensors = fit(judged).tensors(real["slope"] * slope, real["slope"] * shift + real["shift"])
+    save_file(tensors, args.run / "verifier.safetensors")
 
     log_odds = slope * held_out + shift
     with (args.run / "held-out-scores.json").open("w", encoding="utf-8") as file:

@@ -16,6 +16,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import torch
+
+from .fit_verifier import calibrate
 from .novelty import Novelty
 
 Record = dict[str, Any]
@@ -140,9 +143,21 @@ def label_probes(files: list[Path], folder: Path) -> None:
         print(json.dumps(record, ensure_ascii=False, separators=(",", ":")))
 
 
+def print_calibration(files: list[Path], folder: Path) -> None:
+    """The outputs must come from a model that was fitted without a calibration."""
+    labels = read_labels(folder)
+    records = itertools.chain.from_iterable(map(read_records, files))
+    rows = [
+        (o["score"], labels[r["input"], o["text"]] == "G") for r in records for o in r["outputs"]
+    ]
+    scores, good = torch.tensor(rows).T
+    slope, shift = calibrate(scores.logit(1e-6), good)
+    print(json.dumps({"slope": round(slope, 3), "shift": round(shift, 3)}))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("step", choices=["sheets", "report", "label"])
+    parser.add_argument("step", choices=["sheets", "report", "label", "calibrate"])
     parser.add_argument("folder", type=Path, help="where the sheets and labels are")
     parser.add_argument("files", type=Path, nargs="+", help="outputs, as JSON Lines")
     parser.add_argument("--sheets", type=int, default=4)
@@ -152,6 +167,8 @@ def main() -> None:
         write_sheets(args.files, args.folder, args.sheets)
     elif args.step == "report":
         report(args.files, args.folder, Novelty(args.data))
+    elif args.step == "calibrate":
+        print_calibration(args.files, args.folder)
     else:
         label_probes(args.files, args.folder)
 
