@@ -132,7 +132,7 @@ fn the_callers_template_shapes_every_output() {
 fn a_template_may_wrap_a_whole_sentence() {
     let outputs = paraphrase(EVERYDAY[0], &Options::new().template("quick question: _"));
     assert!(outputs.len() >= 2, "{outputs:?}");
-    let is_wrapped = |text: &String| text.starts_with("Quick question: ") && text.ends_with('?');
+    let is_wrapped = |text: &&str| text.starts_with("Quick question: ") && text.ends_with('?');
     assert!(texts(&outputs).iter().all(is_wrapped), "{outputs:?}");
 }
 
