@@ -39,11 +39,11 @@
 // - The library copies whatever it keeps of your arguments, except the bytes of a model.
 //
 // Threads
-// - Any number of threads may share a model, and options that none of them is changing.
+// - Any number of threads may share a model, an FAQ, and options that none of them is changing.
 // - Give each thread its own context. A context may move between threads, but two must not use it
 //   at once. A stack of 128 KB is enough for every call.
-// - On a warmed-up thread, a request allocates nothing, whether it succeeds or fails, unless it
-//   asks for an explanation. The library starts no threads.
+// - On a warmed-up thread, a request or look-up allocates nothing, whether it succeeds or fails,
+//   unless it asks for an explanation. The library starts no threads.
 //
 // Text
 // - Text goes in as UTF-8 with a length in bytes, and needs no NUL. NULL with a length of 0 is
@@ -80,7 +80,7 @@ enum reask_status
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
     REASK_STATUS_OK = 0,
-    // A pointer is NULL, or an index or length is impossible.
+    // A pointer is NULL, or an index, length or FAQ is impossible.
     REASK_STATUS_BAD_ARGUMENT = 1,
     // An option is out of range, or conflicts with another.
     REASK_STATUS_BAD_OPTION = 2,
@@ -186,6 +186,10 @@ enum reask_limit
     REASK_LIMIT_K = 2,
     // The most protected terms in one set of options.
     REASK_LIMIT_PROTECTED_TERMS = 3,
+    // The most questions in an FAQ, not counting their paraphrases.
+    REASK_LIMIT_FAQ_QUESTIONS = 4,
+    // The most entries that a look-up gives.
+    REASK_LIMIT_FAQ_MATCHES = 5,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -197,6 +201,12 @@ typedef int32_t reask_limit;
 
 // Owns every buffer that a request needs. Only one thread may use it at a time.
 typedef struct reask_context reask_context;
+
+// Gathers the questions of an FAQ. Only one thread may use it at a time.
+typedef struct reask_faq_builder reask_faq_builder;
+
+// An index of an FAQ's questions. It never changes, so any number of threads can use it at once.
+typedef struct reask_faq reask_faq;
 
 // A trained model. It never changes, so any number of threads can use it at once.
 typedef struct reask_model reask_model;
@@ -220,6 +230,14 @@ typedef struct {
     size_t output_start;
     size_t output_end;
 } reask_term;
+
+// An entry of an FAQ that is near a question. This struct will never grow.
+typedef struct {
+    // The number that the entry was added under.
+    uint32_t entry;
+    // How near it is, from 0 to 1. This is a similarity, not a probability.
+    float score;
+} reask_faq_match;
 
 #ifdef __cplusplus
 extern "C" {
@@ -358,6 +376,45 @@ size_t reask_output_term_count(const reask_output *output);
 
 // Copies out a term. They are in the order of the input.
 reask_status reask_output_term(const reask_output *output, size_t index, reask_term *out);
+
+// Starts an empty FAQ, for contexts of `model`. The builder keeps the model alive.
+reask_status reask_faq_builder_new(const reask_model *model, reask_faq_builder **out);
+
+// Adds a question and its paraphrases as ways to ask for `entry`: any number that you choose.
+// Several questions may share an entry, and it is found more surely if they do.
+//
+// The status is REASK_STATUS_BAD_ARGUMENT for a question with no words, or one more than
+// REASK_LIMIT_FAQ_QUESTIONS allows. After a failure the FAQ is as it was.
+reask_status reask_faq_builder_add(reask_faq_builder *builder,
+                                   uint32_t entry,
+                                   const char *text,
+                                   size_t len);
+
+// Look-ups leave out entries that score less, from 0 to 1. The default is 0.25.
+reask_status reask_faq_builder_set_min_score(reask_faq_builder *builder, float min_score);
+
+// Frees a builder. No FAQ depends on it.
+void reask_faq_builder_free(reask_faq_builder *builder);
+
+// Indexes the builder's questions so far, of which there must be at least one.
+reask_status reask_faq_new(const reask_faq_builder *builder, reask_faq **out);
+
+// Frees an FAQ.
+void reask_faq_free(reask_faq *faq);
+
+// Writes the entries nearest to `text` to `matches`, best first, and their number to `count`.
+// That is at most `capacity` and REASK_LIMIT_FAQ_MATCHES, and 0 if nothing is close or the call
+// fails. Only the first 56 words and marks are read.
+//
+// The FAQ must come from the context's model, or from another opening of the same file. The
+// context's last result stays valid.
+reask_status reask_look_up(reask_context *context,
+                           const reask_faq *faq,
+                           const char *text,
+                           size_t len,
+                           reask_faq_match *matches,
+                           size_t capacity,
+                           size_t *count);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -4,11 +4,12 @@ use std::fmt;
 
 use crate::compose::Composer;
 use crate::explain::Explanation;
+use crate::faq::{Features, Searcher};
 use crate::infill::Outline;
-use crate::limits::{MAX_INPUT_BYTES, MAX_REWORDED_SENTENCES};
+use crate::limits::{MAX_INPUT_BYTES, MAX_REWORDED_SENTENCES, MAX_TOKENS};
 use crate::reword::{Request, Reworder};
-use crate::text::{self, Sentence, Token};
-use crate::{Error, Model, Options, Paraphrases, Reason, linalg};
+use crate::text::{self, Sentence, Token, Tokens};
+use crate::{Error, Faq, FaqMatch, Model, Options, Paraphrases, Reason, linalg};
 
 /// Owns every buffer that a request needs, so that requests allocate nothing.
 ///
@@ -19,6 +20,7 @@ pub struct Context {
     reworder: Box<Reworder>,
     composer: Composer,
     explanation: Explanation,
+    searcher: Searcher,
 }
 
 impl Context {
@@ -31,6 +33,7 @@ impl Context {
             reworder: Box::new(Reworder::new(&model.0)),
             composer: Composer::new(),
             explanation: Explanation::default(),
+            searcher: Searcher::new(model.0.network.sizes),
         }
     }
 
@@ -52,6 +55,28 @@ impl Context {
         self.answer(text.as_ref(), options)
     }
 
+    /// The entries of `faq` that are nearest to `text`, which must be UTF-8, best first. There are
+    /// at most [`MAX_FAQ_MATCHES`](crate::MAX_FAQ_MATCHES), and none if nothing is close.
+    ///
+    /// Only the first 56 words and marks are read. The FAQ must come from this context's model,
+    /// or from another opening of the same file.
+    pub fn look_up(&mut self, faq: &Faq, text: impl AsRef<[u8]>) -> Result<&[FaqMatch], Error> {
+        self.features(text.as_ref())?;
+        self.searcher.search(&self.model.0, faq)
+    }
+
+    /// A text as an FAQ sees it.
+    pub(crate) fn features(&mut self, bytes: &[u8]) -> Result<&Features, Error> {
+        linalg::warm_up();
+        let (model, text) = (&*self.model.0, checked(bytes)?);
+        let tokens: Tokens = text::tokenize(text, &model.lexicon).take(MAX_TOKENS).collect();
+        if tokens.is_empty() {
+            return Err(Error::EmptyInput);
+        }
+        self.searcher.features.read(model, text, self.reworder.encode(model, &tokens));
+        Ok(&self.searcher.features)
+    }
+
     fn answer(&mut self, bytes: &[u8], options: &Options) -> Result<Paraphrases<'_>, Error> {
         linalg::warm_up();
         let model = &*self.model.0;
@@ -63,11 +88,7 @@ impl Context {
             .as_ref()
             .zip(template)
             .map(|((outline, tokens), text)| (outline, Sentence { text, tokens }));
-        if bytes.len() > MAX_INPUT_BYTES {
-            return Err(Error::InputTooLong);
-        }
-        let text = str::from_utf8(bytes)
-            .map_err(|fault| Error::NotUtf8 { offset: fault.valid_up_to() })?;
+        let text = checked(bytes)?;
         text::analyse(text, &options.protected, &model.lexicon, &mut self.tokens);
         if self.tokens.is_empty() {
             return Err(Error::EmptyInput);
@@ -106,6 +127,13 @@ impl Context {
             explanation: &explanation.text,
         })
     }
+}
+
+fn checked(input: &[u8]) -> Result<&str, Error> {
+    if input.len() > MAX_INPUT_BYTES {
+        return Err(Error::InputTooLong);
+    }
+    str::from_utf8(input).map_err(|fault| Error::NotUtf8 { offset: fault.valid_up_to() })
 }
 
 impl fmt::Debug for Context {

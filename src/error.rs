@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use crate::limits::{MAX_INPUT_BYTES, MAX_K};
+use crate::limits::{MAX_FAQ_QUESTIONS, MAX_INPUT_BYTES, MAX_K};
 
 /// What went wrong. The errors of a request own no memory, so failing allocates nothing either.
 #[derive(Debug, thiserror::Error)]
@@ -51,6 +51,12 @@ pub enum Error {
     /// Another option is out of range. The text names it.
     #[error("{0}")]
     BadOption(&'static str),
+    /// The FAQ already has [`MAX_FAQ_QUESTIONS`] questions.
+    #[error("the FAQ is at its limit of {MAX_FAQ_QUESTIONS} questions")]
+    FaqFull,
+    /// An FAQ cannot be built or used as asked. The text says why.
+    #[error("{0}")]
+    BadFaq(&'static str),
 }
 
 impl Error {

@@ -21,6 +21,8 @@
 //! # Ok::<(), reask::Error>(())
 //! ```
 //!
+//! A [`Faq`] finds the entries of an FAQ that are nearest to a question.
+//!
 //! The same library has a C ABI, declared in `include/reask.h`.
 
 #![warn(missing_docs)]
@@ -28,6 +30,7 @@
 // The interface.
 mod context;
 mod error;
+mod faq;
 mod ffi;
 mod limits;
 mod options;
@@ -69,7 +72,8 @@ pub mod offline;
 
 pub use context::Context;
 pub use error::Error;
-pub use limits::{MAX_INPUT_BYTES, MAX_K, MAX_PROTECTED_TERMS};
+pub use faq::{Faq, FaqBuilder, FaqMatch};
+pub use limits::{MAX_FAQ_MATCHES, MAX_FAQ_QUESTIONS, MAX_INPUT_BYTES, MAX_K, MAX_PROTECTED_TERMS};
 pub use model::Model;
 pub use options::{Options, Strategy};
 pub use output::{Paraphrase, Paraphrases, Reason, Term, TermKind};

@@ -9,6 +9,12 @@ pub const MAX_K: usize = 20;
 /// The most protected terms in one request.
 pub const MAX_PROTECTED_TERMS: usize = 1024;
 
+/// The most questions in an FAQ, not counting their paraphrases.
+pub const MAX_FAQ_QUESTIONS: usize = 4096;
+
+/// The most entries that a look-up returns.
+pub const MAX_FAQ_MATCHES: usize = 10;
+
 /// A longer sentence is kept as it is.
 pub(crate) const MAX_SENTENCE_TOKENS: usize = 40;
 pub(crate) const MAX_SENTENCE_BYTES: usize = 512;

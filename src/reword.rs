@@ -104,6 +104,12 @@ impl Reworder {
         Ok(body.start)
     }
 
+    /// Lends the encoder to a look-up, in place of reading a sentence.
+    pub fn encode(&mut self, model: &Parts, tokens: &Tokens) -> &Encoded {
+        model.network.encode(tokens, &mut self.encoded, &mut self.pool.work);
+        &self.encoded
+    }
+
     /// Up to `k` rewordings of the sentence just read from `text`.
     pub fn reword(
         &mut self,

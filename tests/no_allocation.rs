@@ -7,7 +7,9 @@ use std::cell::Cell;
 use std::hint::black_box;
 use std::thread;
 
-use reask::{Context, MAX_INPUT_BYTES, MAX_K, MAX_PROTECTED_TERMS, Model, Options, Strategy};
+use reask::{
+    Context, FaqBuilder, MAX_INPUT_BYTES, MAX_K, MAX_PROTECTED_TERMS, Model, Options, Strategy,
+};
 
 thread_local! {
     /// Counted for each thread, as tests run side by side.
@@ -42,8 +44,12 @@ fn allocations(work: impl FnOnce()) -> usize {
     ALLOCATIONS.get() - before
 }
 
+fn model() -> Model {
+    Model::open(concat!(env!("CARGO_MANIFEST_DIR"), "/models/en.reask")).unwrap()
+}
+
 fn context() -> Context {
-    Context::new(&Model::open(concat!(env!("CARGO_MANIFEST_DIR"), "/models/en.reask")).unwrap())
+    Context::new(&model())
 }
 
 fn lenient() -> Options {
@@ -164,4 +170,21 @@ fn not_for_an_error() {
     for options in &bad_options {
         assert_eq!(request(&mut context, QUESTION, options), None);
     }
+}
+
+#[test]
+fn not_for_a_look_up() {
+    let mut builder = FaqBuilder::new(&model());
+    builder.add(0, QUESTION).unwrap();
+    builder.add(1, "How do I reset my PIN?").unwrap();
+    let (faq, mut context) = (builder.build().unwrap(), context());
+    let quotations = to_the_limit(&format!("\"{}\" ", "İ quote ".repeat(40)));
+    let inputs = [QUESTION, "", "???", "刹车", &quotations, &to_the_limit("big fee ")];
+    let mut found = 0;
+    let count = allocations(|| {
+        for input in inputs {
+            found += context.look_up(&faq, input).map_or(0, <[_]>::len);
+        }
+    });
+    assert!(count == 0 && found > 0, "{count} allocations, {found} matches");
 }

@@ -4,6 +4,7 @@ use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
 
 use super::status::{Failure, Status};
+use crate::{Error, MAX_INPUT_BYTES};
 
 pub(super) fn required<T>(argument: Option<T>, name: &str) -> Result<T, Failure> {
     argument.ok_or_else(|| Failure::new(Status::BadArgument, format_args!("{name} is NULL")))
@@ -38,6 +39,19 @@ pub(super) unsafe fn bytes<'a>(
     }
     // SAFETY: it is not NULL, its length is possible, and the caller vouches for the rest.
     Ok(unsafe { std::slice::from_raw_parts(start, len) })
+}
+
+/// The text of a request, whose length is checked before a slice is made of it.
+///
+/// # Safety
+///
+/// As for [`bytes`].
+pub(super) unsafe fn input<'a>(text: *const c_char, len: usize) -> Result<&'a [u8], Failure> {
+    if len > MAX_INPUT_BYTES {
+        return Err(Error::InputTooLong.into());
+    }
+    // SAFETY: the caller's promise is the same.
+    unsafe { bytes(text.cast(), len, "text") }
 }
 
 /// # Safety

@@ -14,7 +14,7 @@ use crate::{Context, Error, MAX_INPUT_BYTES, Model, Options};
 /// Owns every buffer that a request needs. Only one thread may use it at a time.
 pub struct ContextHandle {
     model: Model,
-    context: Context,
+    pub(super) context: Context,
     /// A copy, because C may pass the text of an output that the request overwrites.
     input: Vec<u8>,
     result: ResultHandle,
@@ -88,11 +88,8 @@ pub unsafe extern "C" fn reask_paraphrase<'a>(
     guard(|| {
         let out = cleared(out)?;
         let context = required(context, "context")?;
-        if len > MAX_INPUT_BYTES {
-            return Err(Error::InputTooLong.into());
-        }
         // SAFETY: the header asks for `len` bytes, and they are copied before any output changes.
-        let text = unsafe { arguments::bytes(text.cast(), len, "text") }?;
+        let text = unsafe { arguments::input(text, len) }?;
         let defaults = Options::new();
         *out = Some(context.paraphrase(text, options.map_or(&defaults, |handle| &handle.0))?);
         Ok(())

@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use crate::{MAX_INPUT_BYTES, MAX_K, MAX_PROTECTED_TERMS};
+use crate::{MAX_FAQ_MATCHES, MAX_FAQ_QUESTIONS, MAX_INPUT_BYTES, MAX_K, MAX_PROTECTED_TERMS};
 
 /// Goes up whenever something is added to this header. Nothing is ever changed or removed.
 pub const REASK_ABI_VERSION: u32 = 1;
@@ -16,6 +16,10 @@ pub enum Limit {
     K = 2,
     /// The most protected terms in one set of options.
     ProtectedTerms = 3,
+    /// The most questions in an FAQ, not counting their paraphrases.
+    FaqQuestions = 4,
+    /// The most entries that a look-up gives.
+    FaqMatches = 5,
 }
 
 /// The library's release, such as "0.1.0". The string lasts for ever.
@@ -37,6 +41,8 @@ pub extern "C" fn reask_limit_value(limit: i32) -> usize {
         (Limit::InputBytes as i32, MAX_INPUT_BYTES),
         (Limit::K as i32, MAX_K),
         (Limit::ProtectedTerms as i32, MAX_PROTECTED_TERMS),
+        (Limit::FaqQuestions as i32, MAX_FAQ_QUESTIONS),
+        (Limit::FaqMatches as i32, MAX_FAQ_MATCHES),
     ];
     values.iter().find(|&&(known, _)| known == limit).map_or(0, |&(_, value)| value)
 }

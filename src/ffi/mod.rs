@@ -21,3 +21,5 @@ mod options;
 mod context;
 
 mod result;
+
+mod faq;

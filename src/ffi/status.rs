@@ -12,7 +12,7 @@ use crate::Error;
 #[repr(i32)]
 pub enum Status {
     Ok = 0,
-    /// A pointer is NULL, or an index or length is impossible.
+    /// A pointer is NULL, or an index, length or FAQ is impossible.
     BadArgument = 1,
     /// An option is out of range, or conflicts with another.
     BadOption = 2,
@@ -99,6 +99,7 @@ impl From<Error> for Failure {
             Error::InputTooLong => Status::InputTooLong,
             Error::NotUtf8 { .. } => Status::NotUtf8,
             Error::BadK | Error::BadOption(_) => Status::BadOption,
+            Error::FaqFull | Error::BadFaq(_) => Status::BadArgument,
         };
         Self::new(status, error)
     }

@@ -6,7 +6,7 @@ use crate::Error;
 use crate::limits::{MAX_TEMPLATE_CELLS, MAX_TOKENS};
 use crate::linalg::{self, Matrix};
 use crate::store::ModelFile;
-use crate::text::lexicon::Word;
+use crate::text::lexicon::{UNKNOWN, Word};
 use crate::text::{Role, Tag, Token, Tokens};
 
 /// Heads further away than this share one position bias.
@@ -36,6 +36,11 @@ impl Encoded {
             memory: vec![0.0; MAX_TOKENS * 5 * sizes.embedding],
             start: vec![0.0; sizes.decoder],
         }
+    }
+
+    /// The encoder's state at a token.
+    pub fn state(&self, at: usize) -> &[f32] {
+        &self.states[at * self.mean.len()..][..self.mean.len()]
     }
 }
 
@@ -148,6 +153,13 @@ impl Network {
         source.joint.apply(&encoded.mean, &mut encoded.joint, scratch);
         normalize(&mut encoded.joint);
         self.decoder.remember(encoded, scratch);
+    }
+
+    /// Adds the embedding of `word` to `sum`, if it has one of its own.
+    pub fn add_embedding(&self, sum: &mut [f32], weight: f32, word: Word) {
+        if self.words.row_of(word.into()) != usize::from(UNKNOWN) {
+            self.words.add_scaled_to(sum, weight, word.into());
+        }
     }
 
     /// Each token's probabilities, in order.

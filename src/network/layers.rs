@@ -121,7 +121,7 @@ pub(super) fn mean(vectors: &[f32], mean: &mut [f32]) {
     }
 }
 
-pub(super) fn normalize(vector: &mut [f32]) {
+pub(crate) fn normalize(vector: &mut [f32]) {
     let scale = 1.0 / libm::sqrtf(linalg::dot(vector, vector)).max(1e-12);
     vector.iter_mut().for_each(|value| *value *= scale);
 }
@@ -145,16 +145,20 @@ impl Embedding {
     }
 
     pub fn add_to(&self, sum: &mut [f32], index: usize) {
+        self.add_scaled_to(sum, 1.0, index);
+    }
+
+    pub fn add_scaled_to(&self, sum: &mut [f32], weight: f32, index: usize) {
         let row = self.row_of(index);
         let span = row * self.width..(row + 1) * self.width;
         match &self.weights {
             Weights::Int8 { values, scales } => {
                 for (sum, &value) in sum.iter_mut().zip(&values[span]) {
-                    *sum += scales[row] * f32::from(value);
+                    *sum += weight * scales[row] * f32::from(value);
                 }
             }
             #[cfg(feature = "offline")]
-            Weights::Float(values) => linalg::add_scaled(sum, 1.0, &values[span]),
+            Weights::Float(values) => linalg::add_scaled(sum, weight, &values[span]),
         }
     }
 

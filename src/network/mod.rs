@@ -9,7 +9,7 @@ mod verifier;
 
 pub(crate) use decoder::{Decoder, Distance, Lane, Step};
 pub(crate) use encoder::{Encoded, EncodedTemplate, Tags};
-pub(crate) use layers::Workspace;
+pub(crate) use layers::{Workspace, normalize};
 pub(crate) use verifier::{HABITS, SIGNALS, Verifier};
 
 use crate::Error;

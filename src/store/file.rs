@@ -75,6 +75,11 @@ impl ModelFile {
         (*self.bytes).as_ref()
     }
 
+    /// Tells one model from another.
+    pub fn checksum(&self) -> u32 {
+        self.bytes().last_chunk().map_or(0, |sum| u32::from_le_bytes(*sum))
+    }
+
     pub fn info(&self, name: &str) -> Result<&TensorInfo, Error> {
         self.header.info(name).ok_or_else(|| Error::bad_model(format_args!("it lacks {name}")))
     }

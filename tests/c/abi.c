@@ -370,6 +370,50 @@ static void threads_agree(void) {
     for (size_t at = 0; at < COUNT(threads); at++) CHECK(pthread_join(threads[at], NULL) == 0);
 }
 
+static void finds_faq_entries(void) {
+    reask_faq_builder *builder;
+    reask_faq *faq;
+    FAILS(reask_faq_builder_new(NULL, &builder), BAD_ARGUMENT, "model");
+    FAILS(reask_faq_builder_new(model, NULL), BAD_ARGUMENT, "out");
+    OK(reask_faq_builder_new(model, &builder));
+    FAILS(reask_faq_new(builder, &faq), BAD_ARGUMENT, "no questions");
+    FAILS(reask_faq_builder_add(NULL, 0, TEXT("PIN")), BAD_ARGUMENT, "builder");
+    FAILS(reask_faq_builder_add(builder, 0, NULL, 1), BAD_ARGUMENT, "text");
+    FAILS(reask_faq_builder_add(builder, 0, "", SIZE_MAX), INPUT_TOO_LONG, "limit");
+    FAILS(reask_faq_builder_set_min_score(NULL, 0), BAD_ARGUMENT, "builder");
+    FAILS(reask_faq_builder_set_min_score(builder, NAN), BAD_OPTION, "score");
+    OK(reask_faq_builder_set_min_score(builder, 0));
+    for (uint32_t at = 0; at < 3; at++) {
+        OK(reask_faq_builder_add(builder, 10 + at, TEXT(QUESTIONS[at])));
+    }
+    FAILS(reask_faq_new(NULL, &faq), BAD_ARGUMENT, "builder");
+    FAILS(reask_faq_new(builder, NULL), BAD_ARGUMENT, "out");
+    OK(reask_faq_new(builder, &faq));
+    reask_faq_builder_free(builder);
+
+    // An output can be looked up, and lives on.
+    const char *output = reask_output_text(reask_result_output(ask(QUESTIONS[1], lenient), 0), NULL);
+    uint64_t before = mix(0, TEXT(output));
+    reask_faq_match matches[4] = {{0, 0}};
+    size_t count;
+    OK(reask_look_up(context, faq, TEXT(output), matches, 2, &count));
+    CHECK(count == 2 && matches[0].entry == 11 && matches[0].score > matches[1].score);
+    CHECK(matches[2].entry == 0 && mix(0, TEXT(output)) == before);
+    OK(reask_look_up(context, faq, TEXT("PIN"), matches, COUNT(matches), &count));
+    CHECK(count == 3 && reask_limit_value(REASK_LIMIT_FAQ_MATCHES) >= 10);
+    FAILS(reask_look_up(context, faq, TEXT("\xFF"), matches, 1, &count), NOT_UTF8, "byte 0");
+    CHECK(count == 0);
+    OK(reask_look_up(context, faq, TEXT("PIN"), NULL, 0, &count));
+    FAILS(reask_look_up(NULL, faq, TEXT("PIN"), matches, 1, &count), BAD_ARGUMENT, "context");
+    FAILS(reask_look_up(context, NULL, TEXT("PIN"), matches, 1, &count), BAD_ARGUMENT, "faq");
+    FAILS(reask_look_up(context, faq, NULL, 1, matches, 1, &count), BAD_ARGUMENT, "text");
+    FAILS(reask_look_up(context, faq, TEXT("PIN"), NULL, 1, &count), BAD_ARGUMENT, "matches");
+    FAILS(reask_look_up(context, faq, TEXT("PIN"), matches, 1, NULL), BAD_ARGUMENT, "count");
+    reask_faq_free(faq);
+    reask_faq_free(NULL);
+    reask_faq_builder_free(NULL);
+}
+
 static void read_model(void) {
     int fd = open(model_path, O_RDONLY);
     CHECK(fd >= 0);
@@ -398,6 +442,7 @@ static void *run_tests(void *unused) {
     opens_from_part_of_a_file();
     bad_models_are_refused();
     threads_agree();
+    finds_faq_entries();
 
     reask_options_free(lenient);
     reask_context_free(context);

@@ -35,6 +35,7 @@ int posix_memalign(void **block, size_t alignment, size_t size) {
 }
 
 static reask_options *options;
+static reask_faq *faq;
 
 static void *make_requests(void *context) {
     OK(reask_context_warm_up(context));
@@ -50,7 +51,10 @@ static void *make_requests(void *context) {
     FAILS(reask_paraphrase(context, TEXT("\xFF"), NULL, &result), NOT_UTF8, "byte 0");
     FAILS(reask_paraphrase(context, "", SIZE_MAX, NULL, &result), INPUT_TOO_LONG, "limit");
     FAILS(reask_paraphrase(context, NULL, 1, NULL, &result), BAD_ARGUMENT, "NULL");
-    CHECK(outputs > 0 && allocations == before);
+    reask_faq_match match;
+    size_t count;
+    OK(reask_look_up(context, faq, TEXT(QUESTIONS[0]), &match, 1, &count));
+    CHECK(count == 1 && outputs > 0 && allocations == before);
     return NULL;
 }
 
@@ -65,11 +69,17 @@ int main(int argc, char **argv) {
     OK(reask_options_new(&options));
     OK(reask_options_set_min_score(options, 0));
     OK(reask_options_protect(options, TEXT("rainy day pot")));
+    reask_faq_builder *builder;
+    OK(reask_faq_builder_new(model, &builder));
+    OK(reask_faq_builder_add(builder, 0, TEXT(QUESTIONS[0])));
+    OK(reask_faq_new(builder, &faq));
+    reask_faq_builder_free(builder);
 
     pthread_t thread;
     CHECK(pthread_create(&thread, NULL, make_requests, context) == 0);
     CHECK(pthread_join(thread, NULL) == 0);
 
+    reask_faq_free(faq);
     reask_options_free(options);
     reask_context_free(context);
     reask_model_free(model);
