@@ -109,6 +109,27 @@ typedef int32_t reask_status;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// A language, as far as the library tells them apart. Treat a value that you do not know as
+// REASK_LANGUAGE_OTHER.
+enum reask_language
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Any other, or a text with no letters.
+    REASK_LANGUAGE_OTHER = 0,
+    REASK_LANGUAGE_ENGLISH = 1,
+    // Simplified or traditional.
+    REASK_LANGUAGE_CHINESE = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum reask_language reask_language;
+#else
+typedef int32_t reask_language;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // Why a result has no outputs.
 enum reask_reason
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -259,6 +280,10 @@ uint32_t reask_abi_version(void);
 // The value of a reask_limit, or 0 if the library does not know it.
 size_t reask_limit_value(int32_t limit);
 
+// Guesses the language of `text` from its script and small words, so that you can choose a
+// model. Plain Latin letters pass for English when nothing says otherwise.
+reask_status reask_language_of(const char *text, size_t len, reask_language *out);
+
 // Opens the model that is built into the library for `language`, such as "en", which ends in
 // NUL. The status is REASK_STATUS_UNAVAILABLE if this build has none.
 reask_status reask_model_open_builtin(const char *language, reask_model **out);
@@ -283,6 +308,12 @@ reask_status reask_model_open_fd(int fd, uint64_t offset, uint64_t len, reask_mo
 
 // The language that the model rewords, such as "en". It lasts as long as `model`.
 const char *reask_model_language(const reask_model *model, size_t *len);
+
+// The length of the model's file, which is read in place for as long as the model lives.
+size_t reask_model_file_size(const reask_model *model);
+
+// About how many bytes of heap the model holds besides its file. Its contexts share them.
+size_t reask_model_heap_size(const reask_model *model);
 
 // Frees a model. Its contexts go on working, as each keeps what it needs alive.
 void reask_model_free(reask_model *model);
@@ -329,6 +360,10 @@ reask_status reask_context_new(const reask_model *model, reask_context **out);
 // Makes the few allocations that the calling thread's first request would otherwise make. It
 // matters only on a thread other than the one that made the context.
 reask_status reask_context_warm_up(const reask_context *context);
+
+// About how many bytes of heap the context holds, apart from its model and any explanation.
+// Requests do not change it. Most is room for the longest input, and is seldom touched.
+size_t reask_context_heap_size(const reask_context *context);
 
 // Frees a context, and with it its result.
 void reask_context_free(reask_context *context);
@@ -398,6 +433,9 @@ void reask_faq_builder_free(reask_faq_builder *builder);
 
 // Indexes the builder's questions so far, of which there must be at least one.
 reask_status reask_faq_new(const reask_faq_builder *builder, reask_faq **out);
+
+// About how many bytes of heap the FAQ holds.
+size_t reask_faq_heap_size(const reask_faq *faq);
 
 // Frees an FAQ.
 void reask_faq_free(reask_faq *faq);

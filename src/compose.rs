@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::heap::heap_size;
 use crate::limits::{
     MAX_INPUT_BYTES, MAX_K, MAX_REWORDED_SENTENCES, MAX_REWORDING_BYTES, MAX_TEMPLATE_BYTES,
 };
@@ -27,6 +28,8 @@ pub(crate) struct Composer {
     choices: Vec<Choice>,
     outputs: Vec<Paraphrase>,
 }
+
+heap_size!(Composer: choices, outputs, outputs[..]);
 
 impl Composer {
     pub fn new() -> Self {

@@ -5,6 +5,7 @@ use std::fmt;
 use crate::compose::Composer;
 use crate::explain::Explanation;
 use crate::faq::{Features, Searcher};
+use crate::heap::{HeapSize, heap_size};
 use crate::infill::Outline;
 use crate::limits::{MAX_INPUT_BYTES, MAX_REWORDED_SENTENCES, MAX_TOKENS};
 use crate::reword::{Request, Reworder};
@@ -22,6 +23,8 @@ pub struct Context {
     explanation: Explanation,
     searcher: Searcher,
 }
+
+heap_size!(Context: tokens, reworder, composer, searcher);
 
 impl Context {
     /// A context for `model`, which it keeps alive. This also warms up the calling thread.
@@ -41,6 +44,12 @@ impl Context {
     /// It matters only on a thread other than the one that made the context.
     pub fn warm_up(&self) {
         linalg::warm_up();
+    }
+
+    /// About how many bytes of heap the context holds, apart from its model and any explanation.
+    /// Requests do not change it. Most is room for the longest input, and is seldom touched.
+    pub fn heap_size(&self) -> usize {
+        HeapSize::heap_size(self)
     }
 
     /// Rewords `text`, which must be UTF-8, in up to `k` ways.
@@ -129,7 +138,7 @@ impl Context {
     }
 }
 
-fn checked(input: &[u8]) -> Result<&str, Error> {
+pub(crate) fn checked(input: &[u8]) -> Result<&str, Error> {
     if input.len() > MAX_INPUT_BYTES {
         return Err(Error::InputTooLong);
     }

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use crate::heap::heap_size;
 use crate::limits::MAX_TOKENS;
 use crate::network::{Encoded, Network, Tags, Workspace};
 use crate::text::{Role, Tag, Token};
@@ -34,6 +35,8 @@ impl Reading {
 pub(crate) struct Parse {
     pub readings: Vec<Reading>,
 }
+
+heap_size!(Parse: readings);
 
 impl Parse {
     pub fn new() -> Self {

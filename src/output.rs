@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use crate::Strategy;
+use crate::heap::heap_size;
 
 /// Why a request has no outputs.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
@@ -62,6 +63,8 @@ pub struct Paraphrase {
     pub(crate) strategy: Strategy,
     pub(crate) terms: Vec<Term>,
 }
+
+heap_size!(Paraphrase: text, template, terms);
 
 impl Paraphrase {
     /// The reworded text.

@@ -4,6 +4,7 @@
 use fastrand::Rng;
 
 use crate::cues::Kinds;
+use crate::heap::heap_size;
 use crate::limits::MAX_TEMPLATE_CELLS;
 use crate::model::Parts;
 use crate::model::templates::{Cell, Template, family};
@@ -49,6 +50,8 @@ pub(crate) fn gumbel(rng: &mut Rng) -> f32 {
 pub(crate) struct Retriever {
     ranked: Vec<(f32, usize)>,
 }
+
+heap_size!(Retriever: ranked);
 
 impl Retriever {
     pub fn new(model: &Parts) -> Self {

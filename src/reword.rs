@@ -6,6 +6,7 @@ use crate::draft::Draft;
 use crate::explain::Explanation;
 use crate::extract::Parse;
 use crate::fill::Planner;
+use crate::heap::heap_size;
 use crate::infill::{Infiller, Outline};
 use crate::limits::{MAX_K, MAX_SENTENCE_BYTES, MAX_SENTENCE_TOKENS};
 use crate::model::Parts;
@@ -46,6 +47,8 @@ pub(crate) struct Reworder {
     pool: Pool,
 }
 
+heap_size!(Reworder: encoded, parse, retriever, infiller, planner, pool);
+
 /// The candidates that have passed, and the means to admit more.
 struct Pool {
     passed: Vec<Candidate>,
@@ -54,6 +57,8 @@ struct Pool {
     examiner: Examiner,
     work: Workspace,
 }
+
+heap_size!(Pool: passed, examiner, work);
 
 impl Reworder {
     pub fn new(model: &Parts) -> Self {

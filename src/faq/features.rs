@@ -2,6 +2,7 @@
 
 use std::iter::once;
 
+use crate::heap::heap_size;
 use crate::linalg;
 use crate::model::Parts;
 use crate::network::{Encoded, Sizes, normalize};
@@ -28,6 +29,8 @@ pub(crate) struct Features {
     /// The mean of the word embeddings, and of the encoder's states, each at length 1.
     pub(super) vectors: [Vec<f32>; 2],
 }
+
+heap_size!(Features: bags[..], vectors[..]);
 
 impl Features {
     pub fn new(sizes: Sizes) -> Self {

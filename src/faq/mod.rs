@@ -15,6 +15,7 @@ pub use builder::FaqBuilder;
 pub(crate) use features::Features;
 
 use crate::Error;
+use crate::heap::{HeapSize, heap_size};
 use crate::limits::{MAX_FAQ_MATCHES, MAX_FAQ_QUESTIONS};
 use crate::model::Parts;
 use crate::network::Sizes;
@@ -49,6 +50,15 @@ pub struct Faq {
     entries: Vec<u32>,
     terms: [TermIndex; 2],
     vectors: [VectorIndex; 2],
+}
+
+heap_size!(Faq: entries, terms[..], vectors[..]);
+
+impl Faq {
+    /// About how many bytes of heap the index holds.
+    pub fn heap_size(&self) -> usize {
+        HeapSize::heap_size(self)
+    }
 }
 
 impl fmt::Debug for Faq {
@@ -86,6 +96,8 @@ pub(crate) struct Searcher {
     sums: Vec<f32>,
     matches: heapless::Vec<FaqMatch, MAX_FAQ_MATCHES>,
 }
+
+heap_size!(Searcher: features, sums);
 
 impl Searcher {
     pub fn new(sizes: Sizes) -> Self {

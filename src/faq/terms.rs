@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::builder::Phrasing;
 use super::features::Term;
+use crate::heap::heap_size;
 
 /// A term of an entry's centre.
 struct Posting {
@@ -15,6 +16,8 @@ pub(super) struct TermIndex {
     /// In order of key.
     postings: Vec<Posting>,
 }
+
+heap_size!(TermIndex: postings);
 
 impl TermIndex {
     /// Indexes bag number `view` of each entry's phrasings.

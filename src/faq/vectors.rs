@@ -6,6 +6,7 @@
 //! entry has a single question.
 
 use super::builder::Phrasing;
+use crate::heap::heap_size;
 use crate::linalg::{add_scaled, dot};
 use crate::network::normalize;
 
@@ -20,6 +21,8 @@ pub(super) struct VectorIndex {
     /// Each entry's centre in the new space, at length 1.
     centres: Vec<f32>,
 }
+
+heap_size!(VectorIndex: origin, scatter, centres);
 
 impl VectorIndex {
     /// Indexes vector number `view` of each entry's phrasings.

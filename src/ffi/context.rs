@@ -67,6 +67,13 @@ pub extern "C" fn reask_context_warm_up(context: Option<&ContextHandle>) -> Stat
     guard(|| required(context, "context").map(|handle| handle.context.warm_up()))
 }
 
+/// About how many bytes of heap the context holds, apart from its model and any explanation.
+/// Requests do not change it. Most is room for the longest input, and is seldom touched.
+#[unsafe(no_mangle)]
+pub extern "C" fn reask_context_heap_size(context: Option<&ContextHandle>) -> usize {
+    context.map_or(0, |handle| handle.context.heap_size() + handle.input.capacity())
+}
+
 /// Frees a context, and with it its result.
 #[unsafe(no_mangle)]
 pub extern "C" fn reask_context_free(context: Option<Box<ContextHandle>>) {

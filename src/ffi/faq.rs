@@ -85,6 +85,12 @@ pub extern "C" fn reask_faq_new(
     })
 }
 
+/// About how many bytes of heap the FAQ holds.
+#[unsafe(no_mangle)]
+pub extern "C" fn reask_faq_heap_size(faq: Option<&FaqHandle>) -> usize {
+    faq.map_or(0, |faq| faq.0.heap_size())
+}
+
 /// Frees an FAQ.
 #[unsafe(no_mangle)]
 pub extern "C" fn reask_faq_free(faq: Option<Box<FaqHandle>>) {

@@ -14,6 +14,8 @@ mod status;
 
 mod library;
 
+mod language;
+
 mod model;
 
 mod options;

@@ -97,6 +97,18 @@ pub extern "C" fn reask_model_language(
     lend(model.map(|model| &model.language[..]), len)
 }
 
+/// The length of the model's file, which is read in place for as long as the model lives.
+#[unsafe(no_mangle)]
+pub extern "C" fn reask_model_file_size(model: Option<&ModelHandle>) -> usize {
+    model.map_or(0, |handle| handle.model.file_size())
+}
+
+/// About how many bytes of heap the model holds besides its file. Its contexts share them.
+#[unsafe(no_mangle)]
+pub extern "C" fn reask_model_heap_size(model: Option<&ModelHandle>) -> usize {
+    model.map_or(0, |handle| handle.model.heap_size())
+}
+
 /// Frees a model. Its contexts go on working, as each keeps what it needs alive.
 #[unsafe(no_mangle)]
 pub extern "C" fn reask_model_free(model: Option<Box<ModelHandle>>) {

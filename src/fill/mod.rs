@@ -16,6 +16,7 @@ use fastrand::Rng;
 use crate::cues;
 use crate::draft::{Draft, Origin, Placement};
 use crate::extract::Parse;
+use crate::heap::heap_size;
 use crate::model::Parts;
 use crate::model::templates::{Cell, Template, family};
 use crate::network::Encoded;
@@ -58,6 +59,8 @@ pub(crate) struct Planner {
     plans: Vec<Plan>,
     substitutions: Substitutions,
 }
+
+heap_size!(Planner: matches, plans);
 
 impl Planner {
     pub fn new() -> Self {

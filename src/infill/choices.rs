@@ -2,6 +2,7 @@
 //! its effort goes to sentences that can pass.
 
 use crate::draft::Piece;
+use crate::heap::heap_size;
 use crate::model::Parts;
 use crate::network::Lane;
 use crate::text::lexicon::{DEACTIVATE, Traits, Word};
@@ -22,6 +23,8 @@ struct Allowed {
 pub(super) struct Choices {
     allowed: Vec<Allowed>,
 }
+
+heap_size!(Choices: allowed);
 
 impl Choices {
     pub fn new(output_words: usize) -> Self {

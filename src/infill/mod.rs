@@ -8,6 +8,7 @@ use fastrand::Rng;
 pub(crate) use outline::Outline;
 
 use crate::draft::{Draft, Origin, Piece};
+use crate::heap::heap_size;
 use crate::model::Parts;
 use crate::network::{Distance, Encoded, EncodedTemplate, Lane, MAX_LANES, Step, Workspace};
 use crate::text::Token;
@@ -30,6 +31,8 @@ struct Attempt {
     is_live: bool,
 }
 
+heap_size!(Attempt: template);
+
 pub(crate) struct Infiller {
     attempts: Vec<Attempt>,
     lanes: Vec<Lane>,
@@ -37,6 +40,8 @@ pub(crate) struct Infiller {
     /// The attempts that finished, likeliest first.
     finished: heapless::Vec<usize, MAX_LANES>,
 }
+
+heap_size!(Infiller: attempts, attempts[..], lanes, lanes[..], choices);
 
 impl Infiller {
     pub fn new(model: &Parts) -> Self {

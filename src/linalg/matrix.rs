@@ -3,6 +3,7 @@
 use super::kernel::Kernel;
 use super::product::{MAX_COLS, PackedWeights, Workspace};
 use super::quantise::{quantise, rescale};
+use crate::heap::{HeapSize, heap_size};
 
 /// Maps vectors of `cols` inputs to vectors of `rows` outputs. Immutable, so threads share it.
 pub(crate) struct Matrix {
@@ -10,6 +11,8 @@ pub(crate) struct Matrix {
     weights: Weights,
     bias: Box<[f32]>,
 }
+
+heap_size!(Matrix: weights, bias);
 
 enum Weights {
     Int8 {
@@ -20,12 +23,24 @@ enum Weights {
     Float(Box<[f32]>),
 }
 
+impl HeapSize for Weights {
+    fn heap_size(&self) -> usize {
+        match self {
+            Self::Int8 { packed, scales } => packed.heap_size() + scales.heap_size(),
+            #[cfg(feature = "offline")]
+            Self::Float(values) => values.heap_size(),
+        }
+    }
+}
+
 /// The buffers of [`Matrix::apply`]. One serves any number of matrices.
 pub(crate) struct Scratch {
     workspace: Workspace,
     /// The quantisation step of each vector in the workspace.
     steps: Box<[f32]>,
 }
+
+heap_size!(Scratch: workspace, steps);
 
 impl Scratch {
     /// Room for matrices of up to `max_rows` by `max_cols`, whatever the batch.

@@ -15,6 +15,7 @@ use tract_linalg::pack::{PackedFormat, PackedI8K4};
 use zerocopy::IntoBytes;
 
 use super::kernel::{Kernel, Tile};
+use crate::heap::HeapSize;
 
 /// The most columns whose products cannot overflow an `i32`.
 pub(super) const MAX_COLS: usize = i32::MAX as usize / (128 * 127);
@@ -32,6 +33,12 @@ const ALIGNMENT: usize = 256;
 pub(super) struct PackedWeights {
     kernel: &'static Kernel,
     packed: Box<dyn MMMInputValue>,
+}
+
+impl HeapSize for PackedWeights {
+    fn heap_size(&self) -> usize {
+        self.packed.mn() * self.packed.k()
+    }
 }
 
 impl PackedWeights {
@@ -71,6 +78,13 @@ pub(super) struct Workspace {
     panels: Vec<Panel>,
     sums: Tensor,
     tract: Box<dyn ScratchSpace>,
+}
+
+impl HeapSize for Workspace {
+    fn heap_size(&self) -> usize {
+        let panels: usize = self.panels.iter().map(|panel| panel.input.panel_bytes).sum();
+        self.levels.heap_size() + panels + self.sums.len() * size_of::<i32>()
+    }
 }
 
 impl Workspace {

@@ -9,6 +9,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::Error;
+use crate::heap::{HeapSize, heap_size};
 use crate::network::{Network, Verifier};
 use crate::store::{self, ModelFile};
 use crate::text::lexicon::Lexicon;
@@ -28,6 +29,8 @@ pub(crate) struct Parts {
     pub templates: Templates,
     pub synonyms: Synonyms,
 }
+
+heap_size!(Parts: language, network, verifier);
 
 impl Model {
     /// The English model that is built into the library.
@@ -74,6 +77,16 @@ impl Model {
     /// The language that the model rewords, such as `en`.
     pub fn language(&self) -> &str {
         &self.0.language
+    }
+
+    /// The length of the model's file, which is read in place for as long as the model lives.
+    pub fn file_size(&self) -> usize {
+        self.0.file.bytes().len()
+    }
+
+    /// About how many bytes of heap the model holds besides its file. Clones share them.
+    pub fn heap_size(&self) -> usize {
+        size_of::<Parts>() + self.0.heap_size()
     }
 }
 

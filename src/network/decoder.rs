@@ -7,6 +7,7 @@ use super::encoder::{Encoded, EncodedTemplate};
 use super::layers::{Embedding, Gru, Workspace, apply, linear, relu, softmax};
 use super::{Network, Sizes};
 use crate::Error;
+use crate::heap::heap_size;
 use crate::limits::MAX_TOKENS;
 use crate::linalg::{self, Matrix, Scratch};
 use crate::store::ModelFile;
@@ -57,6 +58,8 @@ pub(crate) struct Lane {
     prediction: Vec<f32>,
     output_words: usize,
 }
+
+heap_size!(Lane: state, input, condition, debt, prediction);
 
 impl Lane {
     pub fn new(sizes: Sizes) -> Self {
@@ -113,6 +116,8 @@ pub(crate) struct Decoder {
     output: Matrix,
     words: Matrix,
 }
+
+heap_size!(Decoder: memory, start, distances, latent, gru, query, mix, output, words);
 
 impl Decoder {
     pub(super) fn load(file: &ModelFile, sizes: Sizes) -> Result<Self, Error> {

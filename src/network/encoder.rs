@@ -3,6 +3,7 @@
 use super::layers::{BiGru, Embedding, Workspace, apply, linear, mean, normalize, relu, softmax};
 use super::{Network, Sizes};
 use crate::Error;
+use crate::heap::heap_size;
 use crate::limits::{MAX_TEMPLATE_CELLS, MAX_TOKENS};
 use crate::linalg::{self, Matrix};
 use crate::store::ModelFile;
@@ -25,6 +26,8 @@ pub(crate) struct Encoded {
     pub(super) memory: Vec<f32>,
     pub(super) start: Vec<f32>,
 }
+
+heap_size!(Encoded: joint, mean, states, memory, start);
 
 impl Encoded {
     pub fn new(sizes: Sizes) -> Self {
@@ -61,6 +64,8 @@ pub(crate) struct EncodedTemplate {
     pub(super) cells: Vec<f32>,
 }
 
+heap_size!(EncodedTemplate: joint, cells);
+
 impl EncodedTemplate {
     pub fn new(sizes: Sizes) -> Self {
         Self {
@@ -78,6 +83,8 @@ pub(super) struct SourceEncoder {
     upper: BiGru,
     joint: Matrix,
 }
+
+heap_size!(SourceEncoder: suffixes, shapes, classes, lower, upper, joint);
 
 impl SourceEncoder {
     pub fn load(file: &ModelFile, sizes: Sizes) -> Result<Self, Error> {
@@ -99,6 +106,8 @@ pub(super) struct Tagger {
     reach: Vec<f32>,
 }
 
+heap_size!(Tagger: hidden, output, reach);
+
 impl Tagger {
     pub fn load(file: &ModelFile, sizes: Sizes) -> Result<Self, Error> {
         let width = 2 * sizes.embedding;
@@ -116,6 +125,8 @@ pub(super) struct TemplateEncoder {
     cells: Matrix,
     joint: Matrix,
 }
+
+heap_size!(TemplateEncoder: gru, cells, joint);
 
 impl TemplateEncoder {
     pub fn load(file: &ModelFile, sizes: Sizes) -> Result<Self, Error> {

@@ -4,6 +4,7 @@ use safetensors::Dtype;
 
 use super::{MAX_LANES, Sizes};
 use crate::Error;
+use crate::heap::{HeapSize, heap_size};
 use crate::limits::MAX_TOKENS;
 use crate::linalg::{self, Matrix, Scratch};
 use crate::store::{ModelFile, Table};
@@ -13,6 +14,8 @@ pub(crate) struct Workspace {
     pub(super) scratch: Scratch,
     pub(super) buffers: [Vec<f32>; 4],
 }
+
+heap_size!(Workspace: scratch, buffers[..]);
 
 impl Workspace {
     pub fn new(sizes: Sizes) -> Self {
@@ -41,6 +44,16 @@ enum Weights {
     /// Only for measuring what quantising loses.
     #[cfg(feature = "offline")]
     Float(Vec<f32>),
+}
+
+impl HeapSize for Weights {
+    fn heap_size(&self) -> usize {
+        match self {
+            Self::Int8 { scales, .. } => scales.heap_size(),
+            #[cfg(feature = "offline")]
+            Self::Float(values) => values.heap_size(),
+        }
+    }
 }
 
 impl Weights {
@@ -132,6 +145,8 @@ pub(super) struct Embedding {
     width: usize,
 }
 
+heap_size!(Embedding: weights);
+
 impl Embedding {
     pub fn load(file: &ModelFile, name: &str, width: usize) -> Result<Self, Error> {
         let name = format!("{name}.weight");
@@ -176,6 +191,8 @@ pub(super) struct Gru {
     pub recurrent: Matrix,
 }
 
+heap_size!(Gru: input, recurrent);
+
 impl Gru {
     pub fn load(file: &ModelFile, name: &str, inputs: usize, width: usize) -> Result<Self, Error> {
         let part = |part: &str, cols| {
@@ -204,6 +221,12 @@ impl Gru {
 }
 
 pub(super) struct BiGru([Gru; 2]);
+
+impl HeapSize for BiGru {
+    fn heap_size(&self) -> usize {
+        self.0.heap_size()
+    }
+}
 
 impl BiGru {
     pub fn load(file: &ModelFile, name: &str, inputs: usize, width: usize) -> Result<Self, Error> {

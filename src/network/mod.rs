@@ -13,6 +13,7 @@ pub(crate) use layers::{Workspace, normalize};
 pub(crate) use verifier::{HABITS, SIGNALS, Verifier};
 
 use crate::Error;
+use crate::heap::heap_size;
 use crate::store::ModelFile;
 use encoder::{SourceEncoder, Tagger, TemplateEncoder};
 use layers::{Embedding, shape};
@@ -61,6 +62,8 @@ pub(crate) struct Network {
     tagger: Tagger,
     template: TemplateEncoder,
 }
+
+heap_size!(Network: decoder, words, source, tagger, template);
 
 impl Network {
     pub fn load(file: &ModelFile) -> Result<Self, Error> {

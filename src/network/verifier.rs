@@ -5,6 +5,7 @@
 use super::encoder::logistic;
 use super::layers::shape;
 use crate::Error;
+use crate::heap::heap_size;
 use crate::linalg;
 use crate::store::ModelFile;
 
@@ -21,6 +22,8 @@ pub(crate) struct Verifier {
     output_bias: f32,
     habits: Vec<f32>,
 }
+
+heap_size!(Verifier: hidden, hidden_bias, output, habits);
 
 impl Verifier {
     pub fn load(file: &ModelFile) -> Result<Self, Error> {

@@ -2,6 +2,7 @@
 //!
 //! The first catches bad grammar and invention. The second catches what was lost.
 
+use crate::heap::heap_size;
 use crate::limits::MAX_TOKENS;
 use crate::network::{Distance, Encoded, EncodedTemplate, Lane, Network, Step, Workspace};
 use crate::text::lexicon::ACTIVATE;
@@ -14,6 +15,8 @@ pub(super) struct RoundTrip {
     /// One slot and nothing else, which tells the decoder nothing.
     empty_template: EncodedTemplate,
 }
+
+heap_size!(RoundTrip: lanes[..], empty_template);
 
 impl RoundTrip {
     pub fn new(network: &Network, work: &mut Workspace) -> Self {

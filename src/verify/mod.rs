@@ -17,6 +17,7 @@ pub(crate) use signals::Habits;
 use crate::cues;
 use crate::draft::{Label, Origin};
 use crate::extract::Parse;
+use crate::heap::heap_size;
 use crate::limits::MAX_TOKENS;
 use crate::model::Parts;
 use crate::network::{Encoded, SIGNALS, Workspace};
@@ -131,6 +132,8 @@ pub(crate) struct Examiner {
     parse: Parse,
     round_trip: RoundTrip,
 }
+
+heap_size!(Examiner: encoded, parse, round_trip);
 
 impl Examiner {
     pub fn new(model: &Parts, work: &mut Workspace) -> Self {

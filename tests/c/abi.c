@@ -392,7 +392,8 @@ static void finds_faq_entries(void) {
     reask_faq_builder_free(builder);
 
     // An output can be looked up, and lives on.
-    const char *output = reask_output_text(reask_result_output(ask(QUESTIONS[1], lenient), 0), NULL);
+    const reask_result *result = ask(QUESTIONS[1], lenient);
+    const char *output = reask_output_text(reask_result_output(result, 0), NULL);
     uint64_t before = mix(0, TEXT(output));
     reask_faq_match matches[4] = {{0, 0}};
     size_t count;
@@ -409,9 +410,30 @@ static void finds_faq_entries(void) {
     FAILS(reask_look_up(context, faq, NULL, 1, matches, 1, &count), BAD_ARGUMENT, "text");
     FAILS(reask_look_up(context, faq, TEXT("PIN"), NULL, 1, &count), BAD_ARGUMENT, "matches");
     FAILS(reask_look_up(context, faq, TEXT("PIN"), matches, 1, NULL), BAD_ARGUMENT, "count");
+    CHECK(reask_faq_heap_size(faq) > 0 && reask_faq_heap_size(NULL) == 0);
     reask_faq_free(faq);
     reask_faq_free(NULL);
     reask_faq_builder_free(NULL);
+}
+
+static void tells_languages_apart(void) {
+    reask_language language;
+    OK(reask_language_of(TEXT(QUESTIONS[0]), &language));
+    CHECK(language == REASK_LANGUAGE_ENGLISH);
+    OK(reask_language_of(TEXT("\xE5\x88\xB9\xE8\xBD\xA6"), &language));
+    CHECK(language == REASK_LANGUAGE_CHINESE);
+    OK(reask_language_of(NULL, 0, &language));
+    CHECK(language == REASK_LANGUAGE_OTHER);
+    FAILS(reask_language_of(TEXT("\xFF"), &language), NOT_UTF8, "byte 0");
+    FAILS(reask_language_of("", SIZE_MAX, &language), INPUT_TOO_LONG, "limit");
+    FAILS(reask_language_of(NULL, 1, &language), BAD_ARGUMENT, "text");
+    FAILS(reask_language_of(TEXT("PIN"), NULL), BAD_ARGUMENT, "out");
+}
+
+static void reports_memory(void) {
+    CHECK(reask_model_file_size(model) == model_len && reask_model_file_size(NULL) == 0);
+    CHECK(reask_model_heap_size(model) > 0 && reask_model_heap_size(NULL) == 0);
+    CHECK(reask_context_heap_size(context) > 0 && reask_context_heap_size(NULL) == 0);
 }
 
 static void read_model(void) {
@@ -443,6 +465,8 @@ static void *run_tests(void *unused) {
     bad_models_are_refused();
     threads_agree();
     finds_faq_entries();
+    tells_languages_apart();
+    reports_memory();
 
     reask_options_free(lenient);
     reask_context_free(context);
