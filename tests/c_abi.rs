@@ -1,10 +1,11 @@
-//! Builds C programs against the header and both libraries, and runs them.
+//! Builds C and C++ programs against the headers and both libraries, and runs them.
 //!
 //! `CC` and `CXX` choose the compilers.
 
 #![cfg(target_os = "linux")]
 
 use std::collections::BTreeSet;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::{env, fs};
@@ -40,6 +41,12 @@ fn c99() -> Command {
     let mut command = compiler("CC", "cc");
     command.args(["-std=c99", concat!("-DEXPECTED_VERSION=\"", env!("CARGO_PKG_VERSION"), "\"")]);
     command.args(cfg!(feature = "model-en").then_some("-DHAS_BUILTIN"));
+    command
+}
+
+fn cpp17() -> Command {
+    let mut command = compiler("CXX", "c++");
+    command.arg("-std=c++17");
     command
 }
 
@@ -84,11 +91,9 @@ fn opening_example_works_in_c_and_cpp() {
     let header = fs::read_to_string(HEADER).unwrap();
     let opening = header.lines().take_while(|line| !line.starts_with("// Link with"));
     let example: Vec<_> = opening.filter_map(|line| line.strip_prefix("//     ")).collect();
-    let mut cpp17 = compiler("CXX", "c++");
-    cpp17.arg("-std=c++17");
 
     let folder = tempdir().unwrap();
-    for (compiler, name) in [(c99(), "example.c"), (cpp17, "example.cpp")] {
+    for (compiler, name) in [(c99(), "example.c"), (cpp17(), "example.cpp")] {
         let source = folder.path().join(name);
         fs::write(&source, example.join("\n") + "\n").unwrap();
         let program = Program::build(compiler, source, SHARED);
@@ -165,4 +170,47 @@ fn example_answers_each_line_as_rust_does() {
         assert_eq!(program.command().output().unwrap().status.code(), Some(2));
         assert_eq!(program.command().arg(HEADER).output().unwrap().status.code(), Some(1));
     }
+}
+
+#[test]
+fn cpp_wrapper_owns_its_handles_and_throws() {
+    succeed(Program::build(cpp17(), "tests/c/wrapper.cpp", SHARED).command().arg(MODEL));
+}
+
+#[test]
+fn kiosk_confirms_rewords_and_answers() {
+    const FAQ: &str = "ffi-examples/kiosk/faq.txt";
+    if Command::new("cmake").arg("--version").output().is_err() {
+        // Not `eprintln!`, which the test harness would hide.
+        return writeln!(io::stderr(), "skipped: the kiosk needs cmake").unwrap();
+    }
+    let build = tempdir().unwrap();
+    let mut configure = Command::new("cmake");
+    configure.args(["-S", "ffi-examples/kiosk", "-B"]).arg(build.path());
+    configure.arg("-DCMAKE_CXX_FLAGS=-Wall -Wextra -pedantic -Werror");
+    succeed(configure.arg(format!("-DREASK_LIBRARY={}", library(SHARED).display())));
+    succeed(Command::new("cmake").arg("--build").arg(build.path()));
+
+    let (kiosk, typed) = (|| Command::new(build.path().join("kiosk")), build.path().join("typed"));
+    let lines = b"need to reset my pin\nno\nmaybe\nyes\nWho painted the Mona Lisa?\n\xFF\nbrakes\n";
+    fs::write(&typed, lines).unwrap();
+    let output = succeed(kiosk().args([FAQ, MODEL]).stdin(fs::File::open(&typed).unwrap()));
+    let screen = String::from_utf8(output.stdout).unwrap();
+    let replies: Vec<_> = screen.lines().filter_map(|line| line.strip_prefix("> ")).collect();
+    let expected = [
+        "Did you mean \"How do I reset my PIN?\"",
+        "PIN",
+        "yes or no",
+        "Choose Cards",
+        "nothing on that",
+        "not valid UTF-8",
+        "Did you mean \"Why do my brakes squeal?\"",
+    ];
+    for (nth, words) in expected.iter().enumerate() {
+        assert!(replies[nth].contains(words), "{screen}");
+    }
+    assert!(replies[1].starts_with("Did you mean") && replies[1] != replies[0], "{screen}");
+
+    assert_eq!(kiosk().output().unwrap().status.code(), Some(2));
+    assert_eq!(kiosk().args([HEADER, MODEL]).output().unwrap().status.code(), Some(1));
 }
