@@ -4,11 +4,13 @@ use std::fmt;
 
 use crate::compose::Composer;
 use crate::explain::Explanation;
+use crate::faq::{Features, Searcher};
+use crate::heap::{HeapSize, heap_size};
 use crate::infill::Outline;
-use crate::limits::{MAX_INPUT_BYTES, MAX_REWORDED_SENTENCES};
+use crate::limits::{MAX_INPUT_BYTES, MAX_REWORDED_SENTENCES, MAX_TOKENS};
 use crate::reword::{Request, Reworder};
-use crate::text::{self, Sentence, Token};
-use crate::{Error, Model, Options, Paraphrases, Reason, linalg};
+use crate::text::{self, Sentence, Token, Tokens};
+use crate::{Error, Faq, FaqMatch, Model, Options, Paraphrases, Reason, linalg};
 
 /// Owns every buffer that a request needs, so that requests allocate nothing.
 ///
@@ -19,7 +21,10 @@ pub struct Context {
     reworder: Box<Reworder>,
     composer: Composer,
     explanation: Explanation,
+    searcher: Searcher,
 }
+
+heap_size!(Context: tokens, reworder, composer, searcher);
 
 impl Context {
     /// A context for `model`, which it keeps alive. This also warms up the calling thread.
@@ -31,6 +36,7 @@ impl Context {
             reworder: Box::new(Reworder::new(&model.0)),
             composer: Composer::new(),
             explanation: Explanation::default(),
+            searcher: Searcher::new(model.0.network.sizes),
         }
     }
 
@@ -38,6 +44,12 @@ impl Context {
     /// It matters only on a thread other than the one that made the context.
     pub fn warm_up(&self) {
         linalg::warm_up();
+    }
+
+    /// About how many bytes of heap the context holds, apart from its model and any explanation.
+    /// Requests do not change it. Most is room for the longest input, and is seldom touched.
+    pub fn heap_size(&self) -> usize {
+        HeapSize::heap_size(self)
     }
 
     /// Rewords `text`, which must be UTF-8, in up to `k` ways.
@@ -52,6 +64,28 @@ impl Context {
         self.answer(text.as_ref(), options)
     }
 
+    /// The entries of `faq` that are nearest to `text`, which must be UTF-8, best first. There are
+    /// at most [`MAX_FAQ_MATCHES`](crate::MAX_FAQ_MATCHES), and none if nothing is close.
+    ///
+    /// Only the first 56 words and marks are read. The FAQ must come from this context's model,
+    /// or from another opening of the same file.
+    pub fn look_up(&mut self, faq: &Faq, text: impl AsRef<[u8]>) -> Result<&[FaqMatch], Error> {
+        self.features(text.as_ref())?;
+        self.searcher.search(&self.model.0, faq)
+    }
+
+    /// A text as an FAQ sees it.
+    pub(crate) fn features(&mut self, bytes: &[u8]) -> Result<&Features, Error> {
+        linalg::warm_up();
+        let (model, text) = (&*self.model.0, checked(bytes)?);
+        let tokens: Tokens = text::tokenize(text, &model.lexicon).take(MAX_TOKENS).collect();
+        if tokens.is_empty() {
+            return Err(Error::EmptyInput);
+        }
+        self.searcher.features.read(model, text, self.reworder.encode(model, &tokens));
+        Ok(&self.searcher.features)
+    }
+
     fn answer(&mut self, bytes: &[u8], options: &Options) -> Result<Paraphrases<'_>, Error> {
         linalg::warm_up();
         let model = &*self.model.0;
@@ -63,11 +97,7 @@ impl Context {
             .as_ref()
             .zip(template)
             .map(|((outline, tokens), text)| (outline, Sentence { text, tokens }));
-        if bytes.len() > MAX_INPUT_BYTES {
-            return Err(Error::InputTooLong);
-        }
-        let text = str::from_utf8(bytes)
-            .map_err(|fault| Error::NotUtf8 { offset: fault.valid_up_to() })?;
+        let text = checked(bytes)?;
         text::analyse(text, &options.protected, &model.lexicon, &mut self.tokens);
         if self.tokens.is_empty() {
             return Err(Error::EmptyInput);
@@ -106,6 +136,13 @@ impl Context {
             explanation: &explanation.text,
         })
     }
+}
+
+pub(crate) fn checked(input: &[u8]) -> Result<&str, Error> {
+    if input.len() > MAX_INPUT_BYTES {
+        return Err(Error::InputTooLong);
+    }
+    str::from_utf8(input).map_err(|fault| Error::NotUtf8 { offset: fault.valid_up_to() })
 }
 
 impl fmt::Debug for Context {

@@ -4,8 +4,12 @@ use std::ops::Range;
 
 use crate::model::Parts;
 use crate::model::templates::{Cell, family};
-use crate::text::lexicon::{Lexicon, Word};
+use crate::text::lexicon::{Lexicon, Traits, Word};
 use crate::text::{self, Token};
+
+const AUXILIARIES: [&str; 13] = [
+    "am", "is", "are", "was", "were", "do", "does", "did", "has", "have", "will", "would", "should",
+];
 
 /// Whether `token` is `word`, reading a clitic as the word that it stands for.
 fn reads_as(token: &Token, word: Word, lexicon: &Lexicon) -> bool {
@@ -66,7 +70,14 @@ impl Kinds {
     const THING: u16 = 4;
 
     pub fn of(model: &Parts, tokens: &[Token]) -> Self {
-        let (mut kinds, mut at) = (0, 0);
+        // People leave out question marks, and an order has no cue but its verb.
+        let mut kinds =
+            match tokens.first().map(|first| (first.traits, model.lexicon.spelling(first.word))) {
+                Some((_, word)) if AUXILIARIES.contains(&word) => Self::YES_OR_NO,
+                Some((traits, _)) if traits.contains(Traits::SERVICE) => Self::REQUEST,
+                _ => 0,
+            };
+        let mut at = 0;
         while at < tokens.len() {
             let found = longest(model, family::KINDS, &tokens[at..]);
             kinds |=

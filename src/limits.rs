@@ -10,6 +10,12 @@ pub const MAX_K: usize = 20;
 pub const MAX_PROTECTED_TERMS: usize = 1024;
 pub(crate) const MAX_TERM_BYTES: usize = 256;
 
+/// The most questions in an FAQ, not counting their paraphrases.
+pub const MAX_FAQ_QUESTIONS: usize = 4096;
+
+/// The most entries that a look-up returns.
+pub const MAX_FAQ_MATCHES: usize = 10;
+
 /// A longer sentence is kept as it is.
 pub(crate) const MAX_SENTENCE_TOKENS: usize = 40;
 pub(crate) const MAX_SENTENCE_BYTES: usize = 512;

@@ -5,6 +5,7 @@ use fastrand::Rng;
 use crate::explain::Explanation;
 use crate::extract::Parse;
 use crate::fill::Planner;
+use crate::heap::heap_size;
 use crate::infill::{Infiller, Outline};
 use crate::limits::{MAX_SENTENCE_BYTES, MAX_SENTENCE_TOKENS};
 use crate::model::Parts;
@@ -36,6 +37,8 @@ pub(crate) struct Reworder {
     pool: Pool,
     work: Workspace,
 }
+
+heap_size!(Reworder: encoded, parse, retriever, infiller, planner, pool, work);
 
 impl Reworder {
     pub fn new(model: &Parts) -> Self {
@@ -78,8 +81,15 @@ impl Reworder {
         let stop = sentence.tokens[body.end..].last().filter(|token| token.shape == Shape::Stop);
         let tokens: Tokens = words.iter().chain(stop).copied().collect();
         model.network.encode(&tokens, &mut self.encoded, &mut self.work);
+        model.network.remember(&mut self.encoded, &mut self.work);
         self.parse.read(&model.network, &self.encoded, &mut self.work);
         Ok(body.start)
+    }
+
+    /// Lends the encoder to a look-up, in place of reading a sentence.
+    pub fn encode(&mut self, model: &Parts, tokens: &Tokens) -> &Encoded {
+        model.network.encode(tokens, &mut self.encoded, &mut self.work);
+        &self.encoded
     }
 
     /// Up to `k` rewordings of the sentence just read from `text`.
@@ -112,7 +122,8 @@ impl Reworder {
         let wants_infill =
             options.strategy == Strategy::Both && encoded.tokens.len() <= MAX_INFILL_TOKENS;
         if is_alone || wants_infill {
-            let (lanes, tries) = if is_alone { (2 * k + 10, budget(k)) } else { (k + 9, k + 1) };
+            let (lanes, tries) =
+                if is_alone { (2 * k + 10, budget(k)) } else { (k + 7, k / 3 + 3) };
             let lanes = lanes.min(MAX_LANES);
             if let Some((outline, _)) = given {
                 // With one template, only the latent variable can make the attempts differ.

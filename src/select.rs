@@ -9,7 +9,7 @@ const FIRST_DEEP_OUTPUT: f32 = 0.2;
 const FRESH_FRAME: f32 = 0.1;
 const DEEP: f32 = 0.04;
 /// The decoder says things in ways that no frame lists.
-const INFILL: f32 = 0.16;
+const INFILL: f32 = 0.3;
 
 /// Moves the best `k` to the front, each chosen in the light of those before, and drops the rest.
 pub(crate) fn select(pool: &mut Vec<Candidate>, source: &[Token], k: usize, variety: f32) {

@@ -14,7 +14,7 @@ use crate::{Context, Error, MAX_INPUT_BYTES, Model, Options};
 /// Owns every buffer that a request needs. Only one thread may use it at a time.
 pub struct ContextHandle {
     model: Model,
-    context: Context,
+    pub(super) context: Context,
     /// A copy, because C may pass the text of an output that the request overwrites.
     input: Vec<u8>,
     result: ResultHandle,
@@ -67,6 +67,13 @@ pub extern "C" fn reask_context_warm_up(context: Option<&ContextHandle>) -> Stat
     guard(|| required(context, "context").map(|handle| handle.context.warm_up()))
 }
 
+/// About how many bytes of heap the context holds, apart from its model and any explanation.
+/// Requests do not change it. Most is room for the longest input, and is seldom touched.
+#[unsafe(no_mangle)]
+pub extern "C" fn reask_context_heap_size(context: Option<&ContextHandle>) -> usize {
+    context.map_or(0, |handle| handle.context.heap_size() + handle.input.capacity())
+}
+
 /// Frees a context, and with it its result.
 #[unsafe(no_mangle)]
 pub extern "C" fn reask_context_free(context: Option<Box<ContextHandle>>) {
@@ -88,11 +95,8 @@ pub unsafe extern "C" fn reask_paraphrase<'a>(
     guard(|| {
         let out = cleared(out)?;
         let context = required(context, "context")?;
-        if len > MAX_INPUT_BYTES {
-            return Err(Error::InputTooLong.into());
-        }
         // SAFETY: the header asks for `len` bytes, and they are copied before any output changes.
-        let text = unsafe { arguments::bytes(text.cast(), len, "text") }?;
+        let text = unsafe { arguments::input(text, len) }?;
         let defaults = Options::new();
         *out = Some(context.paraphrase(text, options.map_or(&defaults, |handle| &handle.0))?);
         Ok(())

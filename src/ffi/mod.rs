@@ -14,6 +14,8 @@ mod status;
 
 mod library;
 
+mod language;
+
 mod model;
 
 mod options;
@@ -21,3 +23,5 @@ mod options;
 mod context;
 
 mod result;
+
+mod faq;

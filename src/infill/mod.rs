@@ -8,6 +8,7 @@ use fastrand::Rng;
 pub(crate) use outline::Outline;
 
 use crate::draft::{Draft, Origin, Piece};
+use crate::heap::heap_size;
 use crate::model::Parts;
 use crate::network::{Distance, Encoded, EncodedTemplate, Lane, MAX_LANES, Step, Workspace};
 use crate::text::Token;
@@ -15,7 +16,7 @@ use crate::text::lexicon::ACTIVATE;
 use choices::{Choice, Choices};
 
 /// A sentence this unlikely is abandoned, which frees its lane's time.
-const HOPELESS_LOG_CHANCE: f32 = -7.0;
+const HOPELESS_LOG_CHANCE: f32 = -5.5;
 
 /// One sentence being written.
 struct Attempt {
@@ -30,6 +31,8 @@ struct Attempt {
     is_live: bool,
 }
 
+heap_size!(Attempt: template);
+
 pub(crate) struct Infiller {
     attempts: Vec<Attempt>,
     lanes: Vec<Lane>,
@@ -37,6 +40,8 @@ pub(crate) struct Infiller {
     /// The attempts that finished, likeliest first.
     finished: heapless::Vec<usize, MAX_LANES>,
 }
+
+heap_size!(Infiller: attempts, attempts[..], lanes, lanes[..], choices);
 
 impl Infiller {
     pub fn new(model: &Parts) -> Self {
@@ -75,7 +80,7 @@ impl Infiller {
             self.attempts.iter_mut().zip(&mut self.lanes).zip(outlines)
         {
             let distance = if count % 4 == 1 { Distance::OneSwap } else { Distance::Same };
-            network.begin(lane, (&[source], 0), distance, || spread * gaussian(rng), work);
+            network.begin(lane, source, distance, || spread * gaussian(rng), work);
             network.encode_template(&outline.words(), &mut attempt.template, work);
             attempt.restart(outline);
             count += 1;
@@ -87,7 +92,7 @@ impl Infiller {
             {
                 attempt.is_live = attempt.step(model, source, lane, &self.choices).is_some();
             }
-            network.advance(lanes, &[source], work);
+            network.advance(lanes, source, work);
         }
         self.finished = (0..count)
             .filter(|&at| attempts[at].cell == attempts[at].outline.cells.len())

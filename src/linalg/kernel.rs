@@ -97,6 +97,7 @@ impl Kernel {
         kernels
     }
 
+    #[cfg(any(test, feature = "offline"))]
     pub fn name(&self) -> &str {
         self.widest().routine.name()
     }

@@ -41,6 +41,7 @@ pub(crate) fn warm_up() {
 }
 
 /// The name of the int8 kernel chosen for this CPU.
+#[cfg(any(test, feature = "offline"))]
 pub(crate) fn kernel_name() -> &'static str {
     kernel::Kernel::native().name()
 }

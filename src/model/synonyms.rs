@@ -50,6 +50,7 @@ impl Swap {
     pub const NOUN: u8 = 1;
     pub const MODIFIER: u8 = 2;
     /// Accepted from the decoder, but not safe to substitute blindly.
+    #[cfg(feature = "offline")]
     pub const RELATED: u8 = 3;
 }
 

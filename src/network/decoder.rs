@@ -7,6 +7,7 @@ use super::encoder::{Encoded, EncodedTemplate};
 use super::layers::{Embedding, Gru, Workspace, apply, linear, relu, softmax};
 use super::{Network, Sizes};
 use crate::Error;
+use crate::heap::heap_size;
 use crate::limits::MAX_TOKENS;
 use crate::linalg::{self, Matrix, Scratch};
 use crate::store::ModelFile;
@@ -42,8 +43,6 @@ pub(crate) enum Step<'a> {
 }
 
 pub(crate) struct Lane {
-    /// Which of the sources passed to [`Network::advance`] this lane rewords.
-    source: usize,
     state: Vec<f32>,
     input: Vec<f32>,
     condition: Vec<f32>,
@@ -58,10 +57,11 @@ pub(crate) struct Lane {
     output_words: usize,
 }
 
+heap_size!(Lane: state, input, condition, debt, prediction);
+
 impl Lane {
     pub fn new(sizes: Sizes) -> Self {
         Self {
-            source: 0,
             state: vec![0.0; sizes.decoder],
             input: vec![0.0; sizes.embedding + sizes.template],
             condition: vec![0.0; sizes.template],
@@ -114,6 +114,8 @@ pub(crate) struct Decoder {
     words: Matrix,
 }
 
+heap_size!(Decoder: memory, start, distances, latent, gru, query, mix, output, words);
+
 impl Decoder {
     pub(super) fn load(file: &ModelFile, sizes: Sizes) -> Result<Self, Error> {
         let Sizes { embedding: width, decoder, feed_forward, template, latent, output_words } =
@@ -134,8 +136,7 @@ impl Decoder {
         })
     }
 
-    /// Works out, once for a sentence, what every step needs of it.
-    pub(super) fn remember(&self, encoded: &mut Encoded, scratch: &mut Scratch) {
+    fn remember(&self, encoded: &mut Encoded, scratch: &mut Scratch) {
         let states = &encoded.states[..encoded.tokens.len() * self.memory.cols()];
         let memory = apply(&self.memory, states, &mut encoded.memory, scratch);
         for parts in memory.chunks_exact_mut(self.memory.rows()) {
@@ -170,25 +171,30 @@ impl Decoder {
 }
 
 impl Network {
-    /// Starts a lane on `sources[source]`.
+    /// Works out, once for an encoded sentence, what every step needs of it.
+    pub fn remember(&self, encoded: &mut Encoded, work: &mut Workspace) {
+        self.decoder.remember(encoded, &mut work.scratch);
+    }
+
+    /// Starts a lane on a sentence.
     pub fn begin(
         &self,
         lane: &mut Lane,
-        (sources, source): (&[&Encoded], usize),
+        source: &Encoded,
         distance: Distance,
         mut latent: impl FnMut() -> f32,
         work: &mut Workspace,
     ) {
-        let (decoder, encoded) = (&self.decoder, sources[source]);
-        (lane.source, lane.used, lane.just_written, lane.is_fed) = (source, 0, 0, false);
-        lane.state.copy_from_slice(&encoded.start);
+        let decoder = &self.decoder;
+        (lane.used, lane.just_written, lane.is_fed) = (0, 0, false);
+        lane.state.copy_from_slice(&source.start);
         let z = &mut work.buffers[0][..self.sizes.latent];
         z.fill_with(&mut latent);
         decoder.latent.apply(z, &mut lane.condition, &mut work.scratch);
         decoder.distances.add_to(&mut lane.condition, distance as usize);
         lane.debt.fill(0.0);
-        for at in 0..encoded.tokens.len() {
-            linalg::add_scaled(&mut lane.debt, 1.0, decoder.recall(encoded, at, Memory::Debt));
+        for at in 0..source.tokens.len() {
+            linalg::add_scaled(&mut lane.debt, 1.0, decoder.recall(source, at, Memory::Debt));
         }
     }
 
@@ -237,10 +243,52 @@ impl Network {
     }
 
     /// Moves on every lane that has been fed, of at most [`super::MAX_LANES`].
-    pub fn advance(&self, lanes: &mut [Lane], sources: &[&Encoded], work: &mut Workspace) {
+    pub fn advance(&self, lanes: &mut [Lane], source: &Encoded, work: &mut Workspace) {
         self.recur(lanes, work);
-        self.predict(lanes, sources, work);
+        self.predict(lanes, source, work);
         lanes.iter_mut().for_each(|lane| lane.is_fed = false);
+    }
+
+    /// Predicts each token of a known sentence in a lane of its own, within a one-slot template.
+    ///
+    /// The result is that of [`Self::advance`] step by step, but only the recurrence has to wait
+    /// for the step before, so the other layers' weights are read once instead of once a token.
+    pub fn follow(
+        &self,
+        lanes: &mut [Lane],
+        source: &Encoded,
+        target: &[Token],
+        template: &EncodedTemplate,
+        work: &mut Workspace,
+    ) {
+        self.begin(&mut lanes[0], source, Distance::Any, || 0.0, work);
+        self.feed(&mut lanes[0], source, Step::Activate, (template, 0), true);
+        for at in 1..lanes.len() {
+            let (earlier, later) = lanes.split_at_mut(at);
+            let (before, lane) = (&earlier[at - 1], &mut later[0]);
+            lane.used = before.used;
+            lane.debt.copy_from_slice(&before.debt);
+            lane.condition.copy_from_slice(&before.condition);
+            self.feed(lane, source, Step::Write(&target[at - 1]), (template, 0), true);
+        }
+
+        let gru = &self.decoder.gru;
+        let Workspace { scratch, buffers: [batch, from_input, from_state, state] } = work;
+        let from_input = apply(
+            &gru.input,
+            stack(lanes.iter().map(|lane| &lane.input), batch),
+            from_input,
+            scratch,
+        );
+        let state = stack([&source.start].into_iter(), state);
+        for (lane, from_input) in
+            lanes.iter_mut().zip(from_input.chunks_exact_mut(gru.input.rows()))
+        {
+            let from_state = apply(&gru.recurrent, state, from_state, scratch);
+            Gru::update(state, from_input, from_state);
+            lane.state.copy_from_slice(state);
+        }
+        self.predict(lanes, source, work);
     }
 
     fn recur(&self, lanes: &mut [Lane], work: &mut Workspace) {
@@ -260,7 +308,7 @@ impl Network {
         }
     }
 
-    fn predict(&self, lanes: &mut [Lane], sources: &[&Encoded], work: &mut Workspace) {
+    fn predict(&self, lanes: &mut [Lane], source: &Encoded, work: &mut Workspace) {
         let (decoder, width) = (&self.decoder, self.decoder.width);
         let Workspace { scratch, buffers: [batch, first, second, third] } = work;
         let is_asking = |lane: &Lane| lane.is_fed && lane.wants_prediction;
@@ -272,7 +320,6 @@ impl Network {
         let rows =
             queries.chunks_exact(width + 2).zip(summaries.chunks_exact_mut(decoder.mix.cols()));
         for (lane, (query, summary)) in asking().zip(rows) {
-            let source = sources[lane.source];
             let weights = &mut third[..source.tokens.len()];
             decoder.attend(query, lane, source, Memory::Key, weights);
             softmax(weights);
@@ -298,7 +345,6 @@ impl Network {
 
         let rows = logits.chunks_exact(decoder.words.rows()).zip(outputs);
         for (lane, (logits, output)) in lanes.iter_mut().filter(|lane| is_asking(lane)).zip(rows) {
-            let source = sources[lane.source];
             let copies = &mut third[..source.tokens.len()];
             decoder.attend(&output[width..], lane, source, Memory::Pointer, copies);
             softmax(stack([logits, &*copies].into_iter(), &mut lane.prediction));

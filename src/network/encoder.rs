@@ -3,10 +3,11 @@
 use super::layers::{BiGru, Embedding, Workspace, apply, linear, mean, normalize, relu, softmax};
 use super::{Network, Sizes};
 use crate::Error;
+use crate::heap::heap_size;
 use crate::limits::{MAX_TEMPLATE_CELLS, MAX_TOKENS};
 use crate::linalg::{self, Matrix};
 use crate::store::ModelFile;
-use crate::text::lexicon::Word;
+use crate::text::lexicon::{UNKNOWN, Word};
 use crate::text::{Role, Tag, Token, Tokens};
 
 /// Heads further away than this share one position bias.
@@ -26,6 +27,8 @@ pub(crate) struct Encoded {
     pub(super) start: Vec<f32>,
 }
 
+heap_size!(Encoded: joint, mean, states, memory, start);
+
 impl Encoded {
     pub fn new(sizes: Sizes) -> Self {
         Self {
@@ -36,6 +39,11 @@ impl Encoded {
             memory: vec![0.0; MAX_TOKENS * 5 * sizes.embedding],
             start: vec![0.0; sizes.decoder],
         }
+    }
+
+    /// The encoder's state at a token.
+    pub fn state(&self, at: usize) -> &[f32] {
+        &self.states[at * self.mean.len()..][..self.mean.len()]
     }
 }
 
@@ -56,6 +64,8 @@ pub(crate) struct EncodedTemplate {
     pub(super) cells: Vec<f32>,
 }
 
+heap_size!(EncodedTemplate: joint, cells);
+
 impl EncodedTemplate {
     pub fn new(sizes: Sizes) -> Self {
         Self {
@@ -73,6 +83,8 @@ pub(super) struct SourceEncoder {
     upper: BiGru,
     joint: Matrix,
 }
+
+heap_size!(SourceEncoder: suffixes, shapes, classes, lower, upper, joint);
 
 impl SourceEncoder {
     pub fn load(file: &ModelFile, sizes: Sizes) -> Result<Self, Error> {
@@ -94,6 +106,8 @@ pub(super) struct Tagger {
     reach: Vec<f32>,
 }
 
+heap_size!(Tagger: hidden, output, reach);
+
 impl Tagger {
     pub fn load(file: &ModelFile, sizes: Sizes) -> Result<Self, Error> {
         let width = 2 * sizes.embedding;
@@ -111,6 +125,8 @@ pub(super) struct TemplateEncoder {
     cells: Matrix,
     joint: Matrix,
 }
+
+heap_size!(TemplateEncoder: gru, cells, joint);
 
 impl TemplateEncoder {
     pub fn load(file: &ModelFile, sizes: Sizes) -> Result<Self, Error> {
@@ -147,7 +163,13 @@ impl Network {
         mean(states, &mut encoded.mean);
         source.joint.apply(&encoded.mean, &mut encoded.joint, scratch);
         normalize(&mut encoded.joint);
-        self.decoder.remember(encoded, scratch);
+    }
+
+    /// Adds the embedding of `word` to `sum`, if it has one of its own.
+    pub fn add_embedding(&self, sum: &mut [f32], weight: f32, word: Word) {
+        if self.words.row_of(word.into()) != usize::from(UNKNOWN) {
+            self.words.add_scaled_to(sum, weight, word.into());
+        }
     }
 
     /// Each token's probabilities, in order.

@@ -4,6 +4,7 @@ use safetensors::Dtype;
 
 use super::{MAX_LANES, Sizes};
 use crate::Error;
+use crate::heap::{HeapSize, heap_size};
 use crate::limits::MAX_TOKENS;
 use crate::linalg::{self, Matrix, Scratch};
 use crate::store::{ModelFile, Table};
@@ -14,13 +15,15 @@ pub(crate) struct Workspace {
     pub(super) buffers: [Vec<f32>; 4],
 }
 
+heap_size!(Workspace: scratch, buffers[..]);
+
 impl Workspace {
     pub fn new(sizes: Sizes) -> Self {
         let Sizes { embedding, decoder, feed_forward, template, latent, output_words } = sizes;
         // No layer but the last is wider than this; 64 covers the tagger's and verifier's labels.
         let width = (5 * embedding).max(3 * decoder).max(3 * template) + 64;
         let width = width.max(decoder + 2 * embedding).max(feed_forward).max(latent);
-        let len = (width * MAX_TOKENS).max(width.max(output_words) * MAX_LANES);
+        let len = width.max(output_words) * MAX_TOKENS.max(MAX_LANES);
         Self {
             scratch: Scratch::new(width.max(output_words), width),
             buffers: std::array::from_fn(|_| vec![0.0; len]),
@@ -41,6 +44,16 @@ enum Weights {
     /// Only for measuring what quantising loses.
     #[cfg(feature = "offline")]
     Float(Vec<f32>),
+}
+
+impl HeapSize for Weights {
+    fn heap_size(&self) -> usize {
+        match self {
+            Self::Int8 { scales, .. } => scales.heap_size(),
+            #[cfg(feature = "offline")]
+            Self::Float(values) => values.heap_size(),
+        }
+    }
 }
 
 impl Weights {
@@ -121,7 +134,7 @@ pub(super) fn mean(vectors: &[f32], mean: &mut [f32]) {
     }
 }
 
-pub(super) fn normalize(vector: &mut [f32]) {
+pub(crate) fn normalize(vector: &mut [f32]) {
     let scale = 1.0 / libm::sqrtf(linalg::dot(vector, vector)).max(1e-12);
     vector.iter_mut().for_each(|value| *value *= scale);
 }
@@ -131,6 +144,8 @@ pub(super) struct Embedding {
     rows: usize,
     width: usize,
 }
+
+heap_size!(Embedding: weights);
 
 impl Embedding {
     pub fn load(file: &ModelFile, name: &str, width: usize) -> Result<Self, Error> {
@@ -145,16 +160,20 @@ impl Embedding {
     }
 
     pub fn add_to(&self, sum: &mut [f32], index: usize) {
+        self.add_scaled_to(sum, 1.0, index);
+    }
+
+    pub fn add_scaled_to(&self, sum: &mut [f32], weight: f32, index: usize) {
         let row = self.row_of(index);
         let span = row * self.width..(row + 1) * self.width;
         match &self.weights {
             Weights::Int8 { values, scales } => {
                 for (sum, &value) in sum.iter_mut().zip(&values[span]) {
-                    *sum += scales[row] * f32::from(value);
+                    *sum += weight * scales[row] * f32::from(value);
                 }
             }
             #[cfg(feature = "offline")]
-            Weights::Float(values) => linalg::add_scaled(sum, 1.0, &values[span]),
+            Weights::Float(values) => linalg::add_scaled(sum, weight, &values[span]),
         }
     }
 
@@ -171,6 +190,8 @@ pub(super) struct Gru {
     pub input: Matrix,
     pub recurrent: Matrix,
 }
+
+heap_size!(Gru: input, recurrent);
 
 impl Gru {
     pub fn load(file: &ModelFile, name: &str, inputs: usize, width: usize) -> Result<Self, Error> {
@@ -200,6 +221,12 @@ impl Gru {
 }
 
 pub(super) struct BiGru([Gru; 2]);
+
+impl HeapSize for BiGru {
+    fn heap_size(&self) -> usize {
+        self.0.heap_size()
+    }
+}
 
 impl BiGru {
     pub fn load(file: &ModelFile, name: &str, inputs: usize, width: usize) -> Result<Self, Error> {

@@ -9,10 +9,13 @@ mod verifier;
 
 pub(crate) use decoder::{Decoder, Distance, Lane, Step};
 pub(crate) use encoder::{Encoded, EncodedTemplate, Tags};
-pub(crate) use layers::Workspace;
-pub(crate) use verifier::{HABITS, SIGNALS, Verifier};
+pub(crate) use layers::{Workspace, normalize};
+#[cfg(feature = "offline")]
+pub(crate) use verifier::HABITS;
+pub(crate) use verifier::{SIGNALS, Verifier};
 
 use crate::Error;
+use crate::heap::heap_size;
 use crate::store::ModelFile;
 use encoder::{SourceEncoder, Tagger, TemplateEncoder};
 use layers::{Embedding, shape};
@@ -61,6 +64,8 @@ pub(crate) struct Network {
     tagger: Tagger,
     template: TemplateEncoder,
 }
+
+heap_size!(Network: decoder, words, source, tagger, template);
 
 impl Network {
     pub fn load(file: &ModelFile) -> Result<Self, Error> {

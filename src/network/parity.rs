@@ -18,10 +18,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Encoded, EncodedTemplate, Lane, MAX_LANES, Network, Tags, Workspace};
+use super::{Distance, Encoded, EncodedTemplate, Lane, MAX_LANES, Network, Step, Tags, Workspace};
 use crate::model::Parts;
 use crate::offline::{Precision, pack};
-use crate::text::lexicon::UNKNOWN;
+use crate::text::Token;
+use crate::text::lexicon::{ACTIVATE, UNKNOWN};
 use crate::{Model, linalg, retrieve};
 use gap::Gap;
 use pairs::Pair;
@@ -111,17 +112,17 @@ fn check_coverage(pairs: &[Pair], network: &Network) {
     assert!(steps >= LEAST_STEPS && worded >= 10 && unknown >= 5);
 }
 
-/// Decodes the pairs as one batch, whose lanes end and predict at different steps.
 fn fast_path(network: &Network, pairs: &[Pair]) -> Vec<Outcome> {
     let (sizes, work) = (network.sizes, &mut Workspace::new(network.sizes));
-    let (mut sources, mut templates, mut outcomes) = (Vec::new(), Vec::new(), Vec::new());
+    let mut outcomes = Vec::new();
     for pair in pairs {
         let (mut source, mut template) = (Encoded::new(sizes), EncodedTemplate::new(sizes));
         network.encode(&pair.source, &mut source, work);
+        network.remember(&mut source, work);
         network.encode_template(&pair.template, &mut template, work);
         let tags: Vec<Tags> = network.tag(&source, work).collect();
         outcomes.push(Outcome {
-            predictions: Vec::new(),
+            predictions: decode(network, pair, &source, &template, work),
             tags: tags.iter().map(|token| token.tags.to_vec()).collect(),
             roles: tags.iter().map(|token| token.roles.to_vec()).collect(),
             heads: tags.iter().map(|token| token.heads[..tags.len()].to_vec()).collect(),
@@ -130,30 +131,64 @@ fn fast_path(network: &Network, pairs: &[Pair]) -> Vec<Outcome> {
             sentence: source.joint.clone(),
             template: template.joint.clone(),
         });
-        sources.push(source);
-        templates.push(template);
+        assert_following_equals_stepping(network, &source, &pair.target, work);
     }
 
-    let sources: Vec<&Encoded> = sources.iter().collect();
-    let mut lanes: Vec<Lane> = pairs.iter().map(|_| Lane::new(sizes)).collect();
-    for (at, (lane, pair)) in lanes.iter_mut().zip(pairs).enumerate() {
-        let mut latent = pair.latent.iter().copied();
-        network.begin(lane, (&sources, at), pair.distance, || latent.next().unwrap(), work);
-    }
-    let moves: Vec<_> = pairs.iter().map(Pair::moves).collect();
-    for nth in 0..moves.iter().map(Vec::len).max().unwrap_or(0) {
-        let live = || moves.iter().enumerate().filter_map(|(at, all)| Some((at, all.get(nth)?)));
-        for (at, one) in live() {
-            let cell = (&templates[at], one.cell);
-            network.feed(&mut lanes[at], sources[at], one.step, cell, one.predicts);
-        }
-        network.advance(&mut lanes, &sources, work);
-        for (at, _) in live().filter(|(_, one)| one.predicts) {
-            let choices = sizes.output_words + pairs[at].source.len();
-            outcomes[at].predictions.push(lanes[at].prediction()[..choices].to_vec());
-        }
-    }
     outcomes
+}
+
+/// Decodes a pair in a batch with twins that each start a step later, so that the lanes end and
+/// predict at different steps. They must all come to the same.
+fn decode(
+    network: &Network,
+    pair: &Pair,
+    source: &Encoded,
+    template: &EncodedTemplate,
+    work: &mut Workspace,
+) -> Vec<Vec<f32>> {
+    const TWINS: usize = 3;
+    let mut lanes: [Lane; TWINS] = std::array::from_fn(|_| Lane::new(network.sizes));
+    for lane in &mut lanes {
+        let mut latent = pair.latent.iter().copied();
+        network.begin(lane, source, pair.distance, || latent.next().unwrap(), work);
+    }
+    let (moves, choices) = (pair.moves(), network.sizes.output_words + pair.source.len());
+    let mut predictions: [Vec<Vec<f32>>; TWINS] = Default::default();
+    for nth in 0..moves.len() + TWINS {
+        let live = || (0..TWINS).filter_map(|at| Some((at, moves.get(nth.checked_sub(at)?)?)));
+        for (at, one) in live() {
+            network.feed(&mut lanes[at], source, one.step, (template, one.cell), one.predicts);
+        }
+        network.advance(&mut lanes, source, work);
+        for (at, _) in live().filter(|(_, one)| one.predicts) {
+            predictions[at].push(lanes[at].prediction()[..choices].to_vec());
+        }
+    }
+    let [first, others @ ..] = predictions;
+    assert!(others.iter().all(|other| *other == first));
+    first
+}
+
+/// Scoring takes a short cut, which must change nothing.
+fn assert_following_equals_stepping(
+    network: &Network,
+    source: &Encoded,
+    target: &[Token],
+    work: &mut Workspace,
+) {
+    let mut template = EncodedTemplate::new(network.sizes);
+    network.encode_template(&[ACTIVATE], &mut template, work);
+    let mut followed: Vec<Lane> = target.iter().map(|_| Lane::new(network.sizes)).collect();
+    network.follow(&mut followed, source, target, &template, work);
+
+    let mut lanes = [Lane::new(network.sizes)];
+    network.begin(&mut lanes[0], source, Distance::Any, || 0.0, work);
+    let steps = std::iter::once(Step::Activate).chain(target.iter().map(Step::Write));
+    for (step, followed) in steps.zip(&followed) {
+        network.feed(&mut lanes[0], source, step, (&template, 0), true);
+        network.advance(&mut lanes, source, work);
+        assert_eq!(lanes[0].prediction(), followed.prediction());
+    }
 }
 
 fn compare_chances(ours: &[Outcome], expected: &[Outcome]) -> [(&'static str, Gap); 6] {

@@ -4,6 +4,6 @@ mod file;
 mod table;
 
 #[cfg(feature = "offline")]
-pub(crate) use file::{CHECKSUM_TENSOR, VERSION_KEY};
-pub(crate) use file::{FORMAT_VERSION, ModelFile, map, map_range};
+pub(crate) use file::{CHECKSUM_TENSOR, FORMAT_VERSION, VERSION_KEY};
+pub(crate) use file::{ModelFile, map, map_range};
 pub(crate) use table::{Bytes, Record, Table};

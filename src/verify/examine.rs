@@ -1,9 +1,10 @@
 //! Runs the networks over a candidate.
 
-use super::likelihood::RoundTrip;
+use super::likelihood::{LogChances, Scorer};
 use super::signals::{Evidence, Habits};
 use super::{Proposal, Source, roles};
 use crate::extract::Parse;
+use crate::heap::heap_size;
 use crate::model::Parts;
 use crate::network::{Encoded, SIGNALS, Workspace};
 
@@ -11,8 +12,10 @@ use crate::network::{Encoded, SIGNALS, Workspace};
 pub(crate) struct Examiner {
     encoded: Encoded,
     parse: Parse,
-    round_trip: RoundTrip,
+    scorer: Scorer,
 }
+
+heap_size!(Examiner: encoded, parse, scorer);
 
 /// A candidate that has been encoded and tagged.
 pub(crate) struct Examined<'a> {
@@ -27,7 +30,7 @@ impl Examiner {
         Self {
             encoded: Encoded::new(model.network.sizes),
             parse: Parse::new(),
-            round_trip: RoundTrip::new(&model.network, work),
+            scorer: Scorer::new(&model.network, work),
         }
     }
 
@@ -52,19 +55,23 @@ impl Examined<'_> {
 
     /// What the verifier goes by.
     pub fn measure(self, work: &mut Workspace) -> ([f32; SIGNALS], Habits) {
-        let Self { examiner: Examiner { encoded, parse, round_trip }, model, source, proposal } =
-            self;
+        let Self { examiner: Examiner { encoded, parse, scorer }, model, source, proposal } = self;
         let origin = &proposal.candidate.origin;
+        let network = &model.network;
+        let there = scorer.score(network, source.encoded, &encoded.tokens, work);
         // A frame loses nothing, so the way back is not worth its time there.
-        let round_trip =
-            round_trip.score(&model.network, source.encoded, encoded, origin.is_infill, work);
+        let mut back = LogChances::new();
+        if origin.is_infill {
+            network.remember(encoded, work);
+            back = scorer.score(network, encoded, &source.encoded.tokens, work);
+        }
         let evidence = Evidence {
             model,
             source: (source.encoded, source.parse),
             output: (encoded, parse),
             alignment: &proposal.alignment,
             origin,
-            round_trip,
+            round_trip: [there, back],
         };
         (evidence.signals(), evidence.habits())
     }

@@ -1,62 +1,44 @@
-//! The round trip: how likely the decoder finds a rewording, and the sentence given the rewording.
+//! How likely the decoder finds one sentence, given another.
 //!
-//! The first catches bad grammar and invention. The second catches what was lost.
+//! From the sentence to its rewording, this catches bad grammar and invention. The way back catches
+//! what was lost.
 
+use crate::heap::heap_size;
 use crate::limits::MAX_TOKENS;
-use crate::network::{Distance, Encoded, EncodedTemplate, Lane, Network, Step, Workspace};
+use crate::network::{Encoded, EncodedTemplate, Lane, Network, Workspace};
+use crate::text::Token;
 use crate::text::lexicon::ACTIVATE;
 
 /// The logarithm of each token's probability.
 pub(super) type LogChances = heapless::Vec<f32, MAX_TOKENS>;
 
-pub(super) struct RoundTrip {
-    lanes: [Lane; 2],
+pub(super) struct Scorer {
+    /// One for each token.
+    lanes: Vec<Lane>,
     /// One slot and nothing else, which tells the decoder nothing.
     empty_template: EncodedTemplate,
 }
 
-impl RoundTrip {
+heap_size!(Scorer: lanes, lanes[..], empty_template);
+
+impl Scorer {
     pub fn new(network: &Network, work: &mut Workspace) -> Self {
         let mut empty_template = EncodedTemplate::new(network.sizes);
         network.encode_template(&[ACTIVATE], &mut empty_template, work);
-        Self { lanes: [Lane::new(network.sizes), Lane::new(network.sizes)], empty_template }
+        Self { lanes: (0..MAX_TOKENS).map(|_| Lane::new(network.sizes)).collect(), empty_template }
     }
 
-    /// For the tokens of `output`, then, if `and_back`, for those of `source`.
     pub fn score(
         &mut self,
         network: &Network,
         source: &Encoded,
-        output: &Encoded,
-        and_back: bool,
+        target: &[Token],
         work: &mut Workspace,
-    ) -> [LogChances; 2] {
-        let (sources, targets) =
-            ([source, output], [&output.tokens[..], if and_back { &source.tokens } else { &[] }]);
-        let mut scores = [LogChances::new(), LogChances::new()];
-        for (way, lane) in self.lanes.iter_mut().enumerate() {
-            network.begin(lane, (&sources, way), Distance::Any, || 0.0, work);
-        }
-        for at in 0..targets[0].len().max(targets[1].len()) {
-            let ways = || (0..2).filter(|&way| at < targets[way].len());
-            for way in ways() {
-                let step = at
-                    .checked_sub(1)
-                    .map_or(Step::Activate, |last| Step::Write(&targets[way][last]));
-                network.feed(
-                    &mut self.lanes[way],
-                    sources[way],
-                    step,
-                    (&self.empty_template, 0),
-                    true,
-                );
-            }
-            network.advance(&mut self.lanes, &sources, work);
-            for way in ways() {
-                let chance = self.lanes[way].chance_of(&targets[way][at], &sources[way].tokens);
-                _ = scores[way].push(libm::logf(chance.max(1e-7)));
-            }
-        }
-        scores
+    ) -> LogChances {
+        let lanes = &mut self.lanes[..target.len()];
+        network.follow(lanes, source, target, &self.empty_template, work);
+        let chances =
+            lanes.iter().zip(target).map(|(lane, token)| lane.chance_of(token, &source.tokens));
+        chances.map(|chance| libm::logf(chance.max(1e-7))).collect()
     }
 }

@@ -4,6 +4,7 @@ use super::{Candidate, Examiner, Proposal, Rejection, Source, differ};
 use crate::Options;
 use crate::draft::{Draft, Piece};
 use crate::explain::Explanation;
+use crate::heap::heap_size;
 use crate::limits::MAX_K;
 use crate::model::Parts;
 use crate::network::Workspace;
@@ -43,6 +44,8 @@ pub(crate) struct Pool {
     pub examiner: Examiner,
 }
 
+heap_size!(Pool: passed, examiner);
+
 impl Pool {
     pub fn new(model: &Parts, work: &mut Workspace) -> Self {
         Self {
@@ -68,7 +71,7 @@ impl Pool {
     ) {
         let Options { k, variety, min_score, .. } = *gate.options;
         // Variety comes from having more to choose from.
-        let enough = k + 1 + (8.0 * variety * variety) as usize;
+        let enough = k + (8.0 * variety * variety) as usize;
         let limit = self.scored.len() + tries;
         for draft in drafts {
             if self.scored.len() >= limit || self.passed.len() >= enough {

@@ -370,6 +370,72 @@ static void threads_agree(void) {
     for (size_t at = 0; at < COUNT(threads); at++) CHECK(pthread_join(threads[at], NULL) == 0);
 }
 
+static void finds_faq_entries(void) {
+    reask_faq_builder *builder;
+    reask_faq *faq;
+    FAILS(reask_faq_builder_new(NULL, &builder), BAD_ARGUMENT, "model");
+    FAILS(reask_faq_builder_new(model, NULL), BAD_ARGUMENT, "out");
+    OK(reask_faq_builder_new(model, &builder));
+    FAILS(reask_faq_new(builder, &faq), BAD_ARGUMENT, "no questions");
+    FAILS(reask_faq_builder_add(NULL, 0, TEXT("PIN")), BAD_ARGUMENT, "builder");
+    FAILS(reask_faq_builder_add(builder, 0, NULL, 1), BAD_ARGUMENT, "text");
+    FAILS(reask_faq_builder_add(builder, 0, "", SIZE_MAX), INPUT_TOO_LONG, "limit");
+    FAILS(reask_faq_builder_set_min_score(NULL, 0), BAD_ARGUMENT, "builder");
+    FAILS(reask_faq_builder_set_min_score(builder, NAN), BAD_OPTION, "score");
+    OK(reask_faq_builder_set_min_score(builder, 0));
+    for (uint32_t at = 0; at < 3; at++) {
+        OK(reask_faq_builder_add(builder, 10 + at, TEXT(QUESTIONS[at])));
+    }
+    FAILS(reask_faq_new(NULL, &faq), BAD_ARGUMENT, "builder");
+    FAILS(reask_faq_new(builder, NULL), BAD_ARGUMENT, "out");
+    OK(reask_faq_new(builder, &faq));
+    reask_faq_builder_free(builder);
+
+    // An output can be looked up, and lives on.
+    const reask_result *result = ask(QUESTIONS[1], lenient);
+    const char *output = reask_output_text(reask_result_output(result, 0), NULL);
+    uint64_t before = mix(0, TEXT(output));
+    reask_faq_match matches[4] = {{0, 0}};
+    size_t count;
+    OK(reask_look_up(context, faq, TEXT(output), matches, 2, &count));
+    CHECK(count == 2 && matches[0].entry == 11 && matches[0].score > matches[1].score);
+    CHECK(matches[2].entry == 0 && mix(0, TEXT(output)) == before);
+    OK(reask_look_up(context, faq, TEXT("PIN"), matches, COUNT(matches), &count));
+    CHECK(count == 3 && reask_limit_value(REASK_LIMIT_FAQ_MATCHES) >= 10);
+    FAILS(reask_look_up(context, faq, TEXT("\xFF"), matches, 1, &count), NOT_UTF8, "byte 0");
+    CHECK(count == 0);
+    OK(reask_look_up(context, faq, TEXT("PIN"), NULL, 0, &count));
+    FAILS(reask_look_up(NULL, faq, TEXT("PIN"), matches, 1, &count), BAD_ARGUMENT, "context");
+    FAILS(reask_look_up(context, NULL, TEXT("PIN"), matches, 1, &count), BAD_ARGUMENT, "faq");
+    FAILS(reask_look_up(context, faq, NULL, 1, matches, 1, &count), BAD_ARGUMENT, "text");
+    FAILS(reask_look_up(context, faq, TEXT("PIN"), NULL, 1, &count), BAD_ARGUMENT, "matches");
+    FAILS(reask_look_up(context, faq, TEXT("PIN"), matches, 1, NULL), BAD_ARGUMENT, "count");
+    CHECK(reask_faq_heap_size(faq) > 0 && reask_faq_heap_size(NULL) == 0);
+    reask_faq_free(faq);
+    reask_faq_free(NULL);
+    reask_faq_builder_free(NULL);
+}
+
+static void tells_languages_apart(void) {
+    reask_language language;
+    OK(reask_language_of(TEXT(QUESTIONS[0]), &language));
+    CHECK(language == REASK_LANGUAGE_ENGLISH);
+    OK(reask_language_of(TEXT("\xE5\x88\xB9\xE8\xBD\xA6"), &language));
+    CHECK(language == REASK_LANGUAGE_CHINESE);
+    OK(reask_language_of(NULL, 0, &language));
+    CHECK(language == REASK_LANGUAGE_OTHER);
+    FAILS(reask_language_of(TEXT("\xFF"), &language), NOT_UTF8, "byte 0");
+    FAILS(reask_language_of("", SIZE_MAX, &language), INPUT_TOO_LONG, "limit");
+    FAILS(reask_language_of(NULL, 1, &language), BAD_ARGUMENT, "text");
+    FAILS(reask_language_of(TEXT("PIN"), NULL), BAD_ARGUMENT, "out");
+}
+
+static void reports_memory(void) {
+    CHECK(reask_model_file_size(model) == model_len && reask_model_file_size(NULL) == 0);
+    CHECK(reask_model_heap_size(model) > 0 && reask_model_heap_size(NULL) == 0);
+    CHECK(reask_context_heap_size(context) > 0 && reask_context_heap_size(NULL) == 0);
+}
+
 static void read_model(void) {
     int fd = open(model_path, O_RDONLY);
     CHECK(fd >= 0);
@@ -398,6 +464,9 @@ static void *run_tests(void *unused) {
     opens_from_part_of_a_file();
     bad_models_are_refused();
     threads_agree();
+    finds_faq_entries();
+    tells_languages_apart();
+    reports_memory();
 
     reask_options_free(lenient);
     reask_context_free(context);
