@@ -330,7 +330,7 @@ reask_status reask_options_set_seed(reask_options *options, uint64_t seed);
 // Which reask_strategy to use. The default is REASK_STRATEGY_BOTH.
 reask_status reask_options_set_strategy(reask_options *options, int32_t strategy);
 
-// Drops outputs that score less, from 0 to 1. The default is 0.75.
+// Drops outputs that score less, from 0 to 1. The default is 0.7.
 reask_status reask_options_set_min_score(reask_options *options, float min_score);
 
 // From 0, which takes the best-scored outputs however alike, to 1, which favours those most

@@ -44,7 +44,7 @@ impl Default for Options {
             seed: 0,
             strategy: Strategy::Both,
             protected: Vec::new(),
-            min_score: 0.75,
+            min_score: 0.7,
             variety: 0.5,
             template: None,
             explain: false,
@@ -80,7 +80,7 @@ impl Options {
         self
     }
 
-    /// Drops outputs that score less, from 0 to 1. The default is 0.75.
+    /// Drops outputs that score less, from 0 to 1. The default is 0.7.
     pub fn min_score(self, min_score: f32) -> Self {
         Self { min_score, ..self }
     }

@@ -83,7 +83,7 @@ pub extern "C" fn reask_options_set_strategy(
     })
 }
 
-/// Drops outputs that score less, from 0 to 1. The default is 0.75.
+/// Drops outputs that score less, from 0 to 1. The default is 0.7.
 #[unsafe(no_mangle)]
 pub extern "C" fn reask_options_set_min_score(
     options: Option<&mut OptionsHandle>,

@@ -70,8 +70,8 @@ impl Pool {
         explanation: &mut Explanation,
     ) {
         let Options { k, variety, min_score, .. } = *gate.options;
-        // Variety comes from having more to choose from.
-        let enough = k + (8.0 * variety * variety) as usize;
+        // Selection needs some to choose from, and more than the default variety needs more.
+        let enough = k + 2 + (12.0 * (variety - 0.5)).max(0.0) as usize;
         let limit = self.scored.len() + tries;
         for draft in drafts {
             if self.scored.len() >= limit || self.passed.len() >= enough {

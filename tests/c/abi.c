@@ -235,7 +235,7 @@ static void bad_text_is_refused(void) {
     FAILS(reask_paraphrase(context, huge, HUGE_BYTES, NULL, &result), INPUT_TOO_LONG, "limit");
     FAILS(reask_paraphrase(context, huge, limit + 1, NULL, &result), INPUT_TOO_LONG, "limit");
     OK(reask_paraphrase(context, huge + HUGE_BYTES - limit, limit, lenient, &result));
-    FAILS(reask_options_protect(lenient, huge, HUGE_BYTES), BAD_OPTION, "longer");
+    FAILS(reask_options_protect(lenient, huge, HUGE_BYTES), BAD_OPTION, "256 bytes");
     free(huge);
     CHECK(digest(context) == expected_digest);
 }

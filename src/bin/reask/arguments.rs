@@ -75,7 +75,7 @@ pub struct Controls {
     /// How to reword
     #[arg(long, value_enum, default_value = "both")]
     strategy: StrategyName,
-    /// Drop outputs that score less, from 0 to 1 [default: 0.75]
+    /// Drop outputs that score less, from 0 to 1 [default: 0.7]
     #[arg(long, value_name = "SCORE")]
     min_score: Option<f32>,
     /// From 0 for the safest outputs to 1 for the most varied [default: 0.5]
