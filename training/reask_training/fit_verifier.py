@@ -129,8 +129,6 @@ def main() -> None:
     save_file(tensors, args.run / "verifier.safetensors")
 
     log_odds = slope * held_out + shift
-    with (args.run / "held-out-scores.json").open("w", encoding="utf-8") as file:
-        json.dump(log_odds.sigmoid().tolist(), file)
     print(f"{len(rows)} outputs, {judged.good.mean():.0%} good")
     print(f"held-out log loss {log_loss(log_odds, judged.good):.4f}")
 
